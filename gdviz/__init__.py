@@ -1,0 +1,1 @@
+"""Gradient descent you can put your hands on."""

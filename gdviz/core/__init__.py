@@ -1,0 +1,1 @@
+"""Numbers only: problems, rules, the loop, the verdict and the trace."""

@@ -1,0 +1,44 @@
+"""The checked numbers of a regression, with the names of their columns."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from gdviz.core.arrays import Array, floats, vector
+from gdviz.core.notation import subscript
+
+MAX_FEATURES = 200
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Finite `X` (rows, features) and `y` (rows), which nobody else holds."""
+
+    X: Array
+    y: Array
+    features: tuple[str, ...]
+    target: str
+    left_out: int = 0  # rows that had a gap in a column in use
+
+    def __post_init__(self) -> None:
+        rows, columns = self.X.shape
+        if rows != len(self.y):
+            raise ValueError(
+                f"X has {rows:,} rows but y has {len(self.y):,} values. "
+                "X needs one row for each value of y, and one column for each feature."
+            )
+        if not 1 <= columns <= MAX_FEATURES:
+            raise ValueError(
+                f"A regression takes 1 to {MAX_FEATURES} features, but X has {columns:,} columns."
+            )
+
+
+def from_arrays(X: Any, y: Any) -> Dataset:
+    """A data set from lists or arrays. A flat `X` is one feature."""
+    table = floats(X, "X")
+    if table.ndim == 1:
+        table = table[:, None]
+    if table.ndim != 2 or not len(table):
+        raise ValueError(f"X must have a row for each data point, but its shape is {table.shape}.")
+    count = table.shape[1]
+    names = ("x",) if count == 1 else tuple(f"x{subscript(i + 1)}" for i in range(count))
+    return Dataset(table, vector(y, "y").ravel(), names, "y")

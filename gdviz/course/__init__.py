@@ -1,0 +1,1 @@
+"""Around the lessons: exercise checks, the playground, export and the command line."""

@@ -1,0 +1,1 @@
+"""How to show a scene: matplotlib, video, and the player with its JavaScript."""

@@ -1,0 +1,1 @@
+"""What to show, as arrays: marks, panels and the figures of the lessons."""
