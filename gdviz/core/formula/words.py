@@ -1,0 +1,109 @@
+"""Decide what a run of letters is: a variable, a function, a product such as `xy`, or a mistake."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from gdviz.core.formula.operations import FUNCTIONS, SPELLINGS
+from gdviz.core.notation import subscript
+
+_GREEK_NAMES = """
+    alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau
+    upsilon phi chi psi omega Gamma Delta Theta Lambda Phi Psi Omega
+"""
+GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΦΨΩ", strict=True))
+WORD = rf"""
+    ((np|numpy|math|torch)\.)?
+    (?P<letters> [A-Za-z{"".join(GREEK.values())}]+ )
+    (?P<index> _?[0-9]+ | _?[₀-₉]+ | _\{{[0-9]+\}} | \[[0-9]+\] )?
+"""
+_PART = re.compile("|".join([*sorted([*SPELLINGS, *GREEK], key=len, reverse=True), "."]))
+
+
+class Word(NamedTuple):
+    typed: str
+    parts: list[str]  # known names and single letters: "xlnx" is x, ln, x
+    digits: str  # the index that follows the last part
+    following: str  # the next character that is not a space
+
+    @classmethod
+    def matched(cls, match: re.Match[str]) -> "Word":
+        parts = _PART.findall(match["letters"])
+        index = re.sub(r"\D", "", unicodedata.normalize("NFKC", match["index"] or ""))
+        if parts[-1] + index in SPELLINGS:  # log2, log_10
+            parts[-1], index = parts[-1] + index, ""
+        return cls(match[0], parts, index, match.string[match.end() :].lstrip()[:1])
+
+    @property
+    def names(self) -> list[str]:
+        """The parts as they are shown: `wtheta_1` is w, θ₁."""
+        *names, last = (GREEK.get(part, part) for part in self.parts)
+        return [*names, last + subscript(int(self.digits)) if self.digits else last]
+
+
+def quote(part: str) -> str:
+    """A piece of the formula, fit to show in a message."""
+    part = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(part.split()))
+    return f"“{part if len(part) <= 40 else part[:39] + '…'}”"
+
+
+def alphabetical(name: str) -> tuple[str, str, int, str]:
+    """A key that sorts x₂ before x₁₀."""
+    return name[0].lower(), name[0], len(name), name
+
+
+def check_words(words: list[Word]) -> None:
+    """Refuse any word of a formula that would have to be guessed at."""
+    # These letters surely stand for numbers: the usual ones, and any that is also seen by itself.
+    familiar = set("uvwxyzθπ")
+    familiar |= {word.names[0] for word in words if len(word.parts) == 1 and word.following != "("}
+    names = {name for word in words for name in word.names if name not in SPELLINGS}
+    for word in words:
+        _check_spelling(word, familiar)
+        if word.digits:
+            _check_index(word, names)
+
+
+def _check_spelling(word: Word, familiar: set[str]) -> None:
+    if word.following == "(" and word.parts[-1] not in SPELLINGS:
+        # x(x + 1) is a product, but f(x + 1) and sinn(x) are functions that we lack.
+        if not all(_is_familiar(name, familiar) for name in word.names):
+            raise ValueError(
+                f"{quote(word.typed)} is not a known function. To multiply, put * before the "
+                f"bracket. The functions are {', '.join(FUNCTIONS)}."
+            )
+        return
+    if word.following in ("^", "*", "⁻", "ˣ"):  # xe^x
+        familiar = familiar | {"e"}
+    letters = [name for name, part in zip(word.names, word.parts, strict=True) if len(part) == 1]
+    strange = [name for name in letters if name[0].isascii() and not _is_familiar(name, familiar)]
+    # One strange letter may be a coefficient, as in mx. Beside a name it spells a word: cost.
+    if len(letters) == len(word.parts):
+        product = len(strange) <= 1 and len(set(letters)) == len(letters)
+    else:
+        product = not strange
+    if not product or len(letters) > 3:
+        raise ValueError(
+            f"{quote(word.typed)} is not a known word. A variable is one letter, as in x, w1 or "
+            "theta. To multiply letters, put * between them."
+        )
+
+
+def _is_familiar(name: str, familiar: set[str]) -> bool:
+    return name not in SPELLINGS and (name in familiar or name[0] in familiar)
+
+
+def _check_index(word: Word, names: set[str]) -> None:
+    last, letter = word.parts[-1], word.names[-1][0]
+    if last in SPELLINGS or letter == "π":
+        raise ValueError(
+            f"{quote(word.typed)} is unclear. Add brackets or *, as in sin(2x) or 2*pi."
+        )
+    # Copying often flattens x² to x2, so x2 is a variable only beside the like of x1.
+    if word.typed.endswith(last + word.digits) and int(word.digits) > 1:
+        family = {name for name in names if name[0] == letter}
+        if letter in family or len(family) == 1:
+            raise ValueError(
+                f"{quote(word.typed)} could be a power or a variable. "
+                f"Write {last}^{word.digits} or {last}_{word.digits}."
+            )
