@@ -1,0 +1,181 @@
+"""The one descent loop. It steps many runs side by side, as the columns of one array."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from gdviz.core.arrays import Array, Indices, frozen, positive
+from gdviz.core.plan import Plan
+from gdviz.core.regression import Regression
+
+_CHUNK_NUMBERS = 65_536  # a chunk of this size stays in the processor's cache
+
+
+class Ending(Enum):
+    """What ended a run. What it achieved is for the verdict to say."""
+
+    RULE = auto()
+    MAX_STEPS = auto()
+    RUNAWAY = auto()
+    DOMAIN = auto()
+    OWNER = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """A run's points, one column each with the start first, and how it ended."""
+
+    plan: Plan
+    thetas: Array
+    gradients: Array
+    losses: Array
+    alphas: Array  # the α of the step that leaves each point
+    ending: Ending
+    refused: Array | None = None  # the point at which J failed
+    reason: str | None = None
+
+    @property
+    def steps(self) -> int:
+        return len(self.losses) - 1
+
+
+@np.errstate(all="ignore")
+def walk(plans: Sequence[Plan]) -> list[Path]:
+    """Run plans that differ only in start, α and β.
+
+    Steps are taken in growing chunks with no test between them. Then the whole chunk is searched
+    at once for each run's end, and the runs that ended leave the array.
+    """
+    plan = plans[0]
+    problem, rule, size = plan.problem, plan.rule, len(plan.start)
+    gradient_at = problem.gradients
+    if isinstance(problem, Regression) and (plan.batch_size or rule.stride):
+        gradient_at = problem.batch_gradients(plan.batch_size, plan.seed)
+    direction, subtract = rule.direction, np.subtract
+
+    going = np.arange(len(plans))
+    theta = np.column_stack([each.start for each in plans])
+    alpha = np.tile([each.alpha for each in plans], (size, 1))
+    beta = np.tile([getattr(each.rule, "beta", 0.0) for each in plans], (size, 1))
+    memory = np.zeros((rule.memories, *theta.shape))
+    pieces: list[list[Array]] = [[] for _ in plans]
+    paths: dict[int, Path] = {}
+    schedule = np.empty(0)
+    first, length = 0, 64 if problem.cheap else 8
+
+    while going.size:
+        length = min(length, plan.max_steps + 1 - first, max(16, _CHUNK_NUMBERS // theta.size))
+        rates: Sequence[Array] | Array = [alpha] * length
+        if plan.schedule:
+            schedule = np.append(schedule, _scheduled(plan, first, length))
+            length = len(schedule) - first
+            rates = schedule[first:, None, None] * (alpha / schedule[0])
+        thetas = np.empty((length + 1, *theta.shape))
+        gradients = np.empty((length, *theta.shape))
+        thetas[0] = theta
+        for k, rate, following in zip(range(length), rates, thetas[1:], strict=True):
+            gradients[k] = g = gradient_at(theta)
+            theta = subtract(theta, rate * direction(g, memory, first + k, beta), following)
+
+        points = thetas[:-1].transpose(1, 0, 2).reshape(size, -1)
+        losses = problem.losses(points).reshape(length, -1)
+        if first == 0:
+            watch = _Watch(plan, thetas, losses)
+        full = gradients
+        if plan.batch_size:
+            full = problem.gradients(points).reshape(size, length, -1).transpose(1, 0, 2)
+        failed, ran_away, met = watch.search(going, thetas, losses, gradients, full)
+        over = failed | ran_away | met
+        over[-1] |= first + length > plan.max_steps
+        ended, last = over.any(axis=0), over.argmax(axis=0)
+
+        records = np.concatenate([thetas[:-1], gradients, losses[:, None]], axis=1).T
+        for column, run in enumerate(going.tolist()):
+            if not ended[column]:
+                pieces[run].append(records[column])
+                continue
+            k = last[column]
+            refused = thetas[k, :, column].copy() if failed[k, column] else None
+            pieces[run].append(records[column, :, : k + (refused is None)])
+            ending = Ending.RULE if met[k, column] else Ending.MAX_STEPS
+            ending = Ending.RUNAWAY if ran_away[k, column] else ending
+            paths[run] = _finish(plans[run], pieces[run], schedule, ending, refused)
+        going = going[~ended]
+        theta, alpha, beta, memory = (a.compress(~ended, -1) for a in (theta, alpha, beta, memory))
+        first += length
+        length = min(max(length, first // 2), 1024)
+    return [paths[run] for run in range(len(plans))]
+
+
+class _Watch:
+    """Finds, in a chunk, the points at which a run must end."""
+
+    def __init__(self, plan: Plan, thetas: Array, losses: Array) -> None:
+        self._plan, self._start, self._opening_loss = plan, thetas[0], losses[0]
+        self._size = np.maximum(1, abs(thetas[0]).max(axis=0))
+        self._reach = np.fmax(self._size, abs(thetas[1] - thetas[0]).max(axis=0))
+        self._previous_loss = np.full_like(losses[0], np.nan)
+
+    def search(
+        self, going: Indices, thetas: Array, losses: Array, used: Array, full: Array
+    ) -> tuple[Array, Array, Array]:
+        """Masks (steps, runs): J failed here; the run is running away; the stop rule is met."""
+        distance = abs(thetas[:-1] - self._start[:, going]).max(axis=1)
+        opening, reach, slope = self._opening_loss[going], self._reach[going], abs(used).max(axis=1)
+        failed = ~(
+            (distance < 1e50 * self._size[going])
+            & (abs(losses) <= np.minimum(1e100 * np.maximum(1, abs(opening)), 1e308))
+            & (slope < np.inf)
+        )
+        # A long way downhill may be an honest journey, so it gets more rope than one uphill.
+        ran_away = distance > np.where(losses > opening, 1e6 * reach, 1e12 * reach)
+
+        stop, tol = self._plan.stop, self._plan.tol
+        if stop == "gradient":
+            met = (slope if full is used else abs(full).max(axis=1)) <= tol
+        elif stop == "step":
+            met = abs(np.diff(thetas, axis=0)).max(axis=1) < tol
+        elif stop == "loss":
+            met = abs(np.diff(losses, axis=0, prepend=self._previous_loss[None, going])) < tol
+            self._previous_loss[going] = losses[-1]
+        else:
+            met = np.zeros_like(failed)
+        return failed, ran_away, met
+
+
+def _scheduled(plan: Plan, first: int, length: int) -> list[float]:
+    """The schedule's next values. A bad one is an error only when a run really gets to it."""
+    assert plan.schedule
+    values: list[float] = []
+    for step in range(first, first + length):
+        try:
+            value = plan.schedule(min(step, max(0, plan.max_steps - 1)))
+            fine = isinstance(value, float) and 0 < value < np.inf
+            values.append(value if fine else positive(value, f"alpha({step})"))
+        except Exception:
+            if not values:
+                raise
+            break
+    return values
+
+
+def _finish(
+    plan: Plan, pieces: list[Array], schedule: Array, ending: Ending, refused: Array | None
+) -> Path:
+    size = len(plan.start)
+    record = np.empty((2 * size + 1, sum(piece.shape[1] for piece in pieces)))
+    frozen(np.concatenate(pieces, axis=1, out=record))
+    pieces.clear()
+    points, reason = record.shape[1], None
+    if plan.schedule:
+        alphas = schedule[:points] * (plan.alpha / schedule[0])
+    else:
+        alphas = np.broadcast_to(plan.alpha, points)
+    if refused is not None:
+        if abs(refused).max() < 1e50 * max(1, abs(plan.start).max()):
+            reason = plan.problem.outside(refused)
+        ending = Ending.DOMAIN if reason else Ending.RUNAWAY
+    thetas, gradients, losses = record[:size], record[size:-1], record[-1]
+    return Path(plan, thetas, gradients, losses, alphas, ending, refused, reason)
