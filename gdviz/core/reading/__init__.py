@@ -1,0 +1,12 @@
+"""Files and DataFrames, read as people save them or refused with the cell at fault.
+
+`files` opens a source, `separators` and `layout` find the table in its first lines, and `rows`
+has pandas parse the rest. `cells` and `columns` judge whatever pandas did not take for a number.
+`table` picks the columns of a regression, from a file or from `frames`.
+"""
+
+from gdviz.core.reading.files import read_table
+from gdviz.core.reading.frames import from_pandas, table_of
+from gdviz.core.reading.table import Table
+
+__all__ = ["Table", "from_pandas", "read_table", "table_of"]

@@ -1,0 +1,81 @@
+"""What the text of one cell is: a gap, a number, or a word."""
+
+import re
+from typing import NamedTuple
+
+GAPS = frozenset(
+    spelling
+    for gap in (
+        "",
+        "?",
+        "-",
+        "--",
+        "–",
+        "—",
+        ".",
+        "NA",
+        "N/A",
+        "#N/A",
+        "<NA>",
+        "NaN",
+        "NULL",
+        "None",
+    )
+    for spelling in (gap, gap.lower(), gap.upper(), gap.title())
+)
+
+# Not Unicode's own normalization, which would turn 10² into 102.
+_ASCII = str.maketrans("−–－＋．，０１２３４５６７８９", "---+.,0123456789", "\u200b\ufeff")
+_PLAIN = re.compile(r"[-+]?(?=[.,]?\d)\d*([.,]?)\d*(e[-+]?\d+)?|[-+]?inf(inity)?", re.I | re.A)
+_TWOFOLD = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’\xa0\u2009\u202f])\d{3}(?:\1\d{3})*(?:([.,])\d+)?")
+_AMOUNT = re.compile(
+    r"([-+(<>~≈≤≥$€£¥￥₹ ]{0,4}|(?:[A-Z]{1,2}\$|USD|EUR|GBP|CHF|RMB) ?)"
+    r"(?:\d+(?:\.\d+|(?:[, ]\d{3})*(?:[.,]\d+)?|(?:\.\d{3})+,\d+))"
+    r"(\s?[^\d\s,;|，]{0,8}(?:(?<=m)[23])?)"
+)
+_LONGEST = 100  # no number is longer, and this keeps the patterns quick
+
+
+class Number(NamedTuple):
+    value: float
+    mark: str = ""  # the decimal mark that it has, or that its thousands imply
+    grouped: bool = False  # it has thousands marks, as 1,234.5 does
+    twofold: bool = False  # like 1,234: `value` is 1.234, but it may mean 1234
+
+
+def is_gap(text: str) -> bool:
+    return text.strip() in GAPS
+
+
+def parse(text: str) -> Number | None:
+    """The number that `text` spells, if it spells one.
+
+    >>> parse("−2,5").value, parse("1,234.5").value, parse("1,234").twofold, parse("2 kg")
+    (-2.5, 1234.5, True, None)
+    """
+    text = (text if text.isascii() else text.translate(_ASCII)).strip()
+    if len(text) > _LONGEST:
+        return None
+    if match := _PLAIN.fullmatch(text):
+        twofold = bool(_TWOFOLD.fullmatch(text))
+        return Number(float(text.replace(",", ".")), match[1] or "", twofold=twofold)
+    if (match := _GROUPED.fullmatch(text)) and match[1] != match[2]:
+        value = float(text.replace(match[1], "").replace(",", "."))
+        return Number(value, match[2] or {".": ",", ",": "."}.get(match[1], ""), grouped=True)
+    return None
+
+
+def unit(text: str) -> str | None:
+    """What stands around the digits of `$12`, `12 kg` or `(12)`. None if it is no such amount."""
+    match = _AMOUNT.fullmatch(text.strip()) if len(text) <= _LONGEST else None
+    return (match[1] + match[2]).strip("+- ") if match else None
+
+
+def is_numeric(text: str) -> bool:
+    """Whether `text` is meant as a number, even if it cannot be read as one."""
+    return parse(text) is not None or unit(text) is not None
+
+
+def is_word(text: str) -> bool:
+    return not is_gap(text) and not is_numeric(text)

@@ -1,0 +1,100 @@
+"""A column's numbers, whether it is meant as numbers, and its first bad cell."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gdviz.core.reading.cells import is_gap, parse, unit
+from gdviz.core.reading.marks import Marks
+
+FOOT = 6  # how many of the last rows may hold totals and notes
+
+_ID = re.compile(r"|unnamed: \d+|(.*[ _.-])?id|(?-i:.*[a-z]I[Dd])|编号|学号", re.I)
+_COUNTER = re.compile(r"#|№|index|idx|n[or]\.?|obs|row[ _.]?(names?|number|no\.?)?|序号", re.I)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str  # empty if it has none
+    values: NDArray[Any]  # real numbers, with NaN for a gap or a bad cell
+    numeric: bool = True
+    fault: tuple[int, str] | None = None  # a row, and what is wrong with its cell
+    foot: dict[int, str] = field(default_factory=dict)  # words that first occur in the last rows
+
+    def numbers_rows(self, first: bool) -> bool:
+        """Whether this column, which may be the `first`, only tells the rows apart."""
+        is_id = _ID.fullmatch(self.name)
+        if not is_id and not _COUNTER.fullmatch(self.name):
+            return False
+        values = self.values[np.isfinite(self.values)].astype(float)
+        if (values != values.round()).any():
+            return False
+        steps = np.diff(values)
+        if (steps == 1).all():
+            return True
+        # "index" and "NO" also name things that are measured, so they must count upwards.
+        return (first or bool(self.name)) if is_id else (first and bool((steps > 0).all()))
+
+
+def column_of(name: str, values: NDArray[Any], texts: "pd.Series[str]", marks: Marks) -> Column:
+    """A column from its known `values` and its other cells' `texts`, which are indexed by row.
+
+    The numbers among the texts are written into `values`.
+    """
+    if texts.empty:
+        return Column(name, values, numeric=not np.isnan(values).all())
+
+    # Each spelling is judged once, however often it occurs.
+    codes, unique = pd.factorize(texts)
+    spellings: list[str] = unique.tolist()
+    rows = texts.index.to_numpy()
+    numbers = {code: number for code, text in enumerate(spellings) if (number := parse(text))}
+    words = [c for c, text in enumerate(spellings) if c not in numbers and not is_gap(text)]
+
+    found = np.full(len(spellings), np.nan)
+    faults = dict.fromkeys(words[:1], "is not a number. Correct it, empty it or delete its row.")
+    if words and unit(spellings[words[0]]) is not None:
+        faults[words[0]] = "is not a plain number. Write it like -1234.5, with no unit or spaces."
+    for code, value in zip(numbers, marks.settle(list(numbers.values())), strict=True):
+        if isinstance(value, str):
+            faults[code] = value
+        else:
+            found[code] = value
+
+    counts = np.bincount(codes)
+    known = int(np.count_nonzero(~np.isnan(values)) + counts[list(numbers)].sum())
+    numeric = _is_numeric(known, {spellings[code]: int(counts[code]) for code in words})
+    values[rows] = found[codes]
+
+    first_rows = rows[np.unique(codes, return_index=True)[1]]
+    fault = None
+    if faults:
+        code = min(faults)
+        fault = int(first_rows[code]), f"{spellings[code].strip()[:40]!r} {faults[code]}"
+    foot = {
+        int(first_rows[code]): spellings[code].strip()
+        for code in words[-FOOT:]
+        if first_rows[code] >= len(values) - FOOT
+    }
+    return Column(name, values, numeric, fault, foot)
+
+
+def _is_numeric(numbers: int, words: dict[str, int]) -> bool:
+    """Whether a column is meant as numbers, given how many it has and how often each word occurs.
+
+    In doubt it is, for then its words are reported, whereas text is passed over in silence.
+    """
+    units: Counter[str] = Counter()
+    for word, times in words.items():
+        if (around := unit(word)) is not None:
+            units[around] += times
+    amounts = max(units.values(), default=0)
+    others = sum(words.values()) - amounts
+    if numbers + amounts == 0:
+        return False
+    return numbers + amounts >= others or numbers > len(words)

@@ -1,0 +1,157 @@
+"""Named columns, and the choice of a target and features from among them."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from numbers import Integral
+
+import numpy as np
+
+from gdviz.core.dataset import MAX_FEATURES, Dataset
+from gdviz.core.notation import count
+from gdviz.core.reading.columns import Column
+from gdviz.core.reading.totals import totals_row
+
+Key = str | int
+
+
+class Table:
+    """The columns of a file or a DataFrame. A bad cell matters only once its column is selected.
+
+    `columns` has every name, and `numeric` those that `select` takes by default.
+    """
+
+    def __init__(
+        self, columns: list[Column], place: Callable[[int], str], headed: bool = True
+    ) -> None:
+        self._columns = columns
+        self._place = place  # where the user will find a row: "Line 7"
+        self._numeric = [
+            i
+            for i, column in enumerate(columns)
+            if column.numeric and not (headed and column.numbers_rows(first=i == 0))
+        ]
+        self.columns = labels_of([column.name for column in columns])
+        self.numeric = tuple(self.columns[i] for i in self._numeric)
+
+    def __repr__(self) -> str:
+        return f"<Table of {_listed(self.columns)}>"
+
+    def select(
+        self, target: Key | None = None, features: Key | Iterable[Key] | None = None
+    ) -> Dataset:
+        """The data for a regression, from columns given by name or by position.
+
+        By default the target is the last numeric column, and the features are the others.
+        """
+        xs = None
+        if features is not None:
+            if isinstance(features, str) or not isinstance(features, Iterable):
+                features = [features]
+            xs = [self._find(key) for key in features]
+        spare = [i for i in self._numeric if i not in (xs or [])]
+        ys = spare[-1:] if target is None else [self._find(target)]
+        if xs == []:
+            raise ValueError("features is empty. Name at least one column.")
+        xs = xs or [i for i in spare if i not in ys]
+        if not xs or not ys:
+            raise ValueError(
+                "A regression needs one column of numbers for the target and another for a "
+                f"feature. The columns are {_listed(self.columns)}, and those with numbers to use "
+                f"are: {_listed(self.numeric)}."
+            )
+        if ys[0] in xs:
+            raise ValueError(f"{self.columns[ys[0]]!r} cannot be both the target and a feature.")
+        return self.dataset(xs, ys[0], self.columns)
+
+    def dataset(self, xs: Sequence[int], y: int, labels: Sequence[str]) -> Dataset:
+        """The columns at these positions, without the rows that have a gap in any of them."""
+        if len(xs) > MAX_FEATURES:
+            raise ValueError(
+                f"A regression takes up to {MAX_FEATURES} features, but there are {len(xs):,}. "
+                "Choose some of them."
+            )
+        used = [self._columns[i] for i in (*xs, y)]
+        if (row := totals_row(self._columns, used)) is not None:
+            raise ValueError(
+                f"{self._place(row)} looks like totals or averages of the rows above it. "
+                "Delete it or, if it is a data point, move it to the top."
+            )
+        keep = np.ones(len(used[0].values), dtype=bool)
+        for i, column in zip((*xs, y), used, strict=True):
+            self._check(column, labels[i])
+            keep &= ~np.isnan(column.values)
+        rows = int(keep.sum())
+        if not rows:
+            raise ValueError(
+                f"No row has a number in all of {_listed([labels[i] for i in (*xs, y)])}. "
+                "Leave out the columns with the most gaps."
+            )
+        X = np.empty((rows, len(xs)), order="F")
+        for i, column in enumerate(used[:-1]):
+            X[:, i] = column.values if rows == len(keep) else column.values[keep]
+        target = used[-1].values[keep].astype(float, copy=False)
+        return Dataset(X, target, tuple(labels[i] for i in xs), labels[y], len(keep) - rows)
+
+    def _check(self, column: Column, label: str) -> None:
+        fault = column.fault
+        if not column.numeric:
+            if fault is None:
+                raise ValueError(f"Column {label!r} is empty. Leave it out.")
+            row, problem = fault
+            raise ValueError(
+                f"Column {label!r} holds text, so leave it out or code it as numbers. "
+                f"{self._place(row)}: {problem.rpartition('. ')[0]}."
+            )
+        if fault is None and (infinite := np.isinf(column.values)).any():
+            row = int(infinite.argmax())
+            fault = row, f"{column.values[row]} is not a finite number. Correct it or empty it."
+        if fault:
+            raise ValueError(f"{self._place(fault[0])}, column {label!r}: {fault[1]}")
+
+    def _find(self, key: object) -> int:
+        """The position of the column that `key` stands for."""
+        if isinstance(key, bool) or not isinstance(key, str | Integral):
+            raise TypeError(f"Give a column by its name or its position, not as {key!r:.60}.")
+        name = str(key)
+        found = [i for i, label in enumerate(self.columns) if label == name] or [
+            i
+            for i, column in enumerate(self._columns)
+            if _loosely(name) in (_loosely(self.columns[i]), _loosely(column.name))
+        ]
+        size = len(self.columns)
+        if isinstance(key, Integral) and -size <= (at := int(key)) < size:
+            if found and at % size not in found:
+                raise ValueError(
+                    f"{at} could be a name or a position. "
+                    f"Ask for {name!r} or {self.columns[at]!r}, in quotes."
+                )
+            return at % size
+        if len(found) > 1:
+            matches = _listed([self.columns[i] for i in found])
+            raise ValueError(f"{name!r} could be any of {matches}. Ask for one of those.")
+        if not found:
+            raise ValueError(
+                f"There is no column {key!r:.60}. The {count(size, 'column')}, "
+                f"counted from 0: {_listed(self.columns)}."
+            )
+        return found[0]
+
+
+def labels_of(names: list[str]) -> tuple[str, ...]:
+    """The names, with a place added to those that are blank or repeated."""
+    times = Counter(names)
+    return tuple(
+        f"column {i}" if not name else name if times[name] == 1 else f"{name} (column {i})"
+        for i, name in enumerate(names, start=1)
+    )
+
+
+def _loosely(name: str) -> str:
+    """A name without its case, its spacing or the # of a commented header."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().removeprefix("# ").split())
+
+
+def _listed(names: Sequence[str]) -> str:
+    shown = ", ".join(f"{name!r:.60}" for name in names[:40]) or "none"
+    return shown if len(names) <= 40 else f"{shown} and {len(names) - 40:,} more"
