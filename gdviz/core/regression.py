@@ -102,6 +102,11 @@ class Regression(Problem):
         suffix = "" if self._to_original is None else " (standardized)"
         return tuple(name + suffix for name in self.data.features)
 
+    def reach(self, loss: float) -> Array:
+        """How far each parameter can stray from `exact` while J stays under `loss`."""
+        excess = max(0.0, loss - self.losses(self.exact[:, None])[0])
+        return np.sqrt(2 * excess * abs(np.linalg.pinv(self._fit.hessian).diagonal()))
+
     def design(self, rows: Indices | slice) -> Array:
         """These rows of X, behind a column of ones if there is an intercept."""
         X = self.X[rows]

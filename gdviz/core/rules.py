@@ -24,7 +24,7 @@ class Rule:
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            check = positive if field.name == "eps" else _fraction
+            check = positive if field.name == "eps" else fraction
             object.__setattr__(self, field.name, check(getattr(self, field.name), field.name))
 
     @property
@@ -149,7 +149,8 @@ class Adam(Rule):
     patience = Momentum.patience
 
 
-def _fraction(value: float, name: str) -> float:
+def fraction(value: float, name: str) -> float:
+    """A value for β."""
     found = number(value, name)
     if not 0 <= found < 1:
         raise ValueError(f"{name} must be at least 0 and under 1, but it is {found:g}.")

@@ -1,0 +1,29 @@
+"""Where the lessons are, and copying them out for a learner."""
+
+from contextlib import suppress
+from pathlib import Path
+
+
+def lessons() -> list[Path]:
+    """The notebooks of the course, in order: from the wheel, or from beside a checkout's package."""
+    package = Path(__file__).parents[1]
+    shipped = sorted((package / "notebooks").glob("*.ipynb"))
+    return shipped or sorted((package.parent / "notebooks").glob("*.ipynb"))
+
+
+def copy_lessons(folder: Path) -> list[Path]:
+    """Copy the lessons that `folder` lacks, and return those. A file that is there is left alone."""
+    folder.mkdir(parents=True, exist_ok=True)
+    copied = []
+    for lesson in lessons():
+        target, content = folder / lesson.name, lesson.read_bytes()
+        with suppress(FileExistsError):
+            file = target.open("xb")
+            try:
+                with file:
+                    file.write(content)
+            except BaseException:  # half a lesson would never be replaced
+                target.unlink()
+                raise
+            copied.append(target)
+    return copied

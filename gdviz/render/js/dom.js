@@ -1,0 +1,30 @@
+// Elements. Text only ever enters the page as text, never as HTML.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} kind Its class, without the prefix.
+ * @param {Record<string, string>} [attributes]
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, kind, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  if (kind) made.className = `gdviz-${kind}`;
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Leaves the page alone when nothing changes, which spares a layout.
+ * @param {HTMLElement} target
+ * @param {string} text
+ */
+export function write(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/** @param {string} css */
+export function addStyle(css) {
+  document.head.append(element("style", "", {}, css));
+}

@@ -1,0 +1,187 @@
+// Paints each kind of mark.
+
+import { isInside, visiblePart } from "./geometry.js";
+
+/** @import {Look, Mark, Projection} from "./types.js" */
+/** @typedef {(pen: CanvasRenderingContext2D, mark: Mark, at: Float64Array[], to: Projection, look: Look) => void} Painter */
+
+/**
+ * The canvas position of vertex i, or of a point a share of the way to the next vertex.
+ * @param {Float64Array[]} at
+ * @param {number} i
+ * @param {Projection} to
+ * @returns {[number, number]}
+ */
+function place(at, i, to, share = 0) {
+  const [u, v, w] = at.map((row) => (share ? row[i] + share * (row[i + 1] - row[i]) : row[i]));
+  return [to.x(u, v, w), to.y(u, v, w)];
+}
+
+/**
+ * An arrowhead with its tip at (x, y).
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number[]} tip
+ * @param {number} angle
+ * @param {number} size
+ * @param {number} spread
+ */
+function wedge(pen, [x, y], angle, size, spread) {
+  pen.beginPath();
+  pen.moveTo(x, y);
+  for (const [side, reach] of [[angle - spread, size], [angle, 0.72 * size], [angle + spread, size]]) {
+    pen.lineTo(x - reach * Math.cos(side), y - reach * Math.sin(side));
+  }
+  pen.closePath();
+}
+
+/** @type {Painter} */
+function paintLine(pen, mark, at, to, { unit }) {
+  if (mark.dashed) pen.setLineDash([5 * unit, 4 * unit]);
+  const drawn = new Set();
+  let [x, y, down] = [0, 0, false];
+  pen.beginPath();
+  for (let i = 0; i + 1 < at[0].length; i++) {
+    const part = visiblePart(at, i);
+    if (!part) {
+      down = false;
+      continue;
+    }
+    if (!down || part[0] > 0) pen.moveTo(...([x, y] = place(at, i, to, part[0])));
+    down = true;
+    const [nextX, nextY] = place(at, i, to, part[1]);
+    const length = Math.abs(nextX - x) + Math.abs(nextY - y);
+    if (length < 0.4) continue;
+    if (mark.trail && length > 20) {
+      // A path that crosses itself is slow to fill without a GPU, so stroke each swing alone,
+      // and only once however often it is repeated.
+      const key = Math.round(x + nextX) * 1e8 + Math.round(y + nextY) * 1e4 + Math.round(length);
+      if (!drawn.has(key)) pen.lineTo(nextX, nextY);
+      drawn.add(key);
+      pen.stroke();
+      pen.beginPath();
+      pen.moveTo(nextX, nextY);
+    } else {
+      pen.lineTo(nextX, nextY);
+    }
+    [x, y] = [nextX, nextY];
+  }
+  pen.stroke();
+  pen.setLineDash([]);
+}
+
+/** @type {Painter} */
+function paintArrow(pen, mark, at, to, { unit }) {
+  const part = visiblePart(at, 0);
+  if (!part) return;
+  const [[x, y], tip] = part.map((share) => place(at, 0, to, share));
+  const [length, angle] = [Math.hypot(tip[0] - x, tip[1] - y), Math.atan2(tip[1] - y, tip[0] - x)];
+  if (length < 3) return;
+  const head = Math.min(length, (6 + 2.2 * mark.size) * unit);
+  pen.beginPath();
+  pen.moveTo(x, y);
+  pen.lineTo(tip[0] - 0.6 * head * Math.cos(angle), tip[1] - 0.6 * head * Math.sin(angle));
+  pen.stroke();
+  wedge(pen, tip, angle, head, 0.4);
+  pen.fill();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Mark} mark
+ * @param {number[]} centre
+ * @param {Look} look
+ */
+function paintSymbol(pen, mark, [x, y], { unit }) {
+  const radius = mark.size * unit;
+  pen.beginPath();
+  if (mark.symbol === "star") {
+    for (let corner = 0; corner < 10; corner++) {
+      const [reach, angle] = [corner % 2 ? 0.42 * radius : radius, (corner * Math.PI) / 5];
+      pen.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));
+    }
+  } else {
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+  pen.lineWidth = 1.4 * unit;
+  if (mark.symbol !== "ring") pen.fill();
+  if (mark.symbol === "ring" || mark.pinned) pen.stroke();
+}
+
+/** @type {Painter} */
+function paintPoints(pen, mark, at, to, look) {
+  if (mark.pinned) pen.strokeStyle = look.colours.paper;
+  for (let i = 0; i < at[0].length; i++) {
+    if (isInside(at, i)) {
+      paintSymbol(pen, mark, place(at, i, to), look);
+    } else if (mark.pinned && !at.some((row) => Number.isNaN(row[i]))) {
+      // Off the chart: a wedge at the edge points the way.
+      const held = (/** @type {number} */ slack) =>
+        place(at.map((row) => Float64Array.of(Math.min(1 + slack, Math.max(-slack, row[i])))), 0, to);
+      const [[x, y], [outX, outY]] = [held(0), held(0.01)];
+      wedge(pen, [x, y], Math.atan2(outY - y, outX - x), 19 * look.unit, 0.42);
+      pen.lineWidth = 2.5 * look.unit;
+      pen.stroke();
+      pen.fill();
+    }
+  }
+}
+
+/** @type {Painter} */
+function paintArea(pen, mark, at, to, { colours }) {
+  let down = false;
+  pen.beginPath();
+  for (let i = 0; i < at[0].length; i++) {
+    const gap = Number.isNaN(at[0][i]);
+    if (!gap && !isInside(at, i, 0.25)) return;
+    if (!gap) pen[down ? "lineTo" : "moveTo"](...place(at, i, to));
+    down = !gap;
+  }
+  pen.fill();
+  if (mark.edge) {
+    pen.strokeStyle = colours[mark.edge];
+    pen.stroke();
+  }
+}
+
+/** @type {Painter} */
+function paintMesh(pen, mark, [u, v, w], to, { colours }) {
+  const nearness = mark.shades.map((_, f) => to.nearness(u[4 * f] + u[4 * f + 2], v[4 * f] + v[4 * f + 2]));
+  const faces = mark.shades.map((_, face) => face).sort((a, b) => nearness[a] - nearness[b]);
+  pen.strokeStyle = colours[mark.edge ?? "paper"];
+  for (const face of faces) {
+    pen.beginPath();
+    for (let i = 4 * face; i < 4 * face + 4; i++) pen.lineTo(to.x(u[i], v[i], w[i]), to.y(u[i], v[i], w[i]));
+    pen.closePath();
+    pen.fillStyle = colours[`height${mark.shades[face]}`];
+    pen.fill();
+    pen.stroke();
+  }
+}
+
+/** @type {Painter} */
+function paintText(pen, mark, at, to, { colours, unit, font }) {
+  if (!isInside(at, 0)) return;
+  Object.assign(pen, { font: `${12 * unit}px ${font}`, textAlign: "center", textBaseline: "middle" });
+  Object.assign(pen, { strokeStyle: colours.paper, lineWidth: 2.5 * unit });
+  pen.strokeText(mark.words, ...place(at, 0, to));
+  pen.fillText(mark.words, ...place(at, 0, to));
+}
+
+const PAINTERS = {
+  line: paintLine,
+  arrow: paintArrow,
+  points: paintPoints,
+  area: paintArea,
+  mesh: paintMesh,
+  text: paintText,
+};
+
+/** @type {Painter} */
+export function paintMark(pen, mark, at, to, look) {
+  pen.fillStyle = pen.strokeStyle = look.colours[mark.colour];
+  pen.globalAlpha = mark.opacity;
+  pen.lineWidth = mark.size * look.unit;
+  pen.lineJoin = "bevel";
+  PAINTERS[mark.kind](pen, mark, at, to, look);
+  pen.globalAlpha = 1;
+}

@@ -1,0 +1,148 @@
+// One panel: its canvas, its cached backdrop, and the hand that turns or drags it.
+
+import { paintAxes } from "./axes.js";
+import { element } from "./dom.js";
+import { moves, verticesOf } from "./geometry.js";
+import { paintMark } from "./marks.js";
+
+/** @import {Look, Panel, Projection, Take} from "./types.js" */
+
+const TURNS = { ArrowLeft: [10, 0], ArrowRight: [-10, 0], ArrowUp: [0, -5], ArrowDown: [0, 5] };
+
+/** @param {HTMLCanvasElement} canvas */
+function penOf(canvas) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+}
+
+export class PanelView {
+  /**
+   * @param {Panel} panel
+   * @param {(point: number[], released: boolean) => void} onDrag Gets the axes' values under the hand.
+   */
+  constructor(panel, onDrag) {
+    this.panel = panel;
+    this.view = [...panel.view];
+    this.turning = false;
+    this.moving = panel.marks.filter(moves);
+    this.fixed = panel.marks
+      .filter((mark) => !moves(mark))
+      .map((mark) => ({ mark, at: verticesOf(mark, panel.axes, undefined, 0) }));
+    const solid = panel.axes.length === 3;
+    const hint = solid ? " Drag, or use the arrow keys, to turn it." : "";
+    const names = panel.axes.map((axis) => axis.label).join(", ");
+    this.canvas = element("canvas", "canvas", { role: "img", "aria-label": `${panel.title}: ${names}.${hint}` });
+    this.element = element("div", "panel", {}, this.canvas);
+    this.backdrop = document.createElement("canvas");
+    /** @type {{look: Look, width: number, height: number, density: number} | undefined} */
+    this.page = undefined;
+    /** @type {Projection | undefined} */
+    this.to = undefined;
+    /** @type {[Take | undefined, number]} */
+    this.shown = [undefined, 0];
+    if (solid) this.allowTurning();
+    else if (panel.handles.length) this.allowDragging(onDrag);
+  }
+
+  /** @param {Look} look */
+  fit(look) {
+    const { clientWidth: width, clientHeight: height } = this.element;
+    if (!width || !height) return;
+    this.page = { look, width, height, density: devicePixelRatio };
+    for (const canvas of [this.canvas, this.backdrop]) {
+      canvas.width = Math.round(width * devicePixelRatio);
+      canvas.height = Math.round(height * devicePixelRatio);
+    }
+    this.repaint();
+  }
+
+  /** Paints the backdrop afresh. While the panel turns there is no point in keeping a copy. */
+  repaint() {
+    if (!this.page) return;
+    const pen = penOf(this.turning ? this.canvas : this.backdrop);
+    pen.setTransform(this.page.density, 0, 0, this.page.density, 0, 0);
+    this.to = paintAxes({ pen, ...this.page }, this.panel, this.view);
+    for (const { mark, at } of this.fixed) {
+      if (mark.kind !== "mesh" || mark.draft === this.turning) paintMark(pen, mark, at, this.to, this.page.look);
+    }
+    this.paintMoving();
+  }
+
+  /**
+   * @param {Take | undefined} take
+   * @param {number} frame
+   */
+  show(take, frame) {
+    if (take === this.shown[0] && frame === this.shown[1]) return;
+    this.shown = [take, frame];
+    if (this.turning) this.repaint();
+    else this.paintMoving();
+  }
+
+  paintMoving() {
+    if (!this.page || !this.to) return;
+    const [pen, [take, frame]] = [penOf(this.canvas), this.shown];
+    pen.resetTransform();
+    if (!this.turning) pen.drawImage(this.backdrop, 0, 0);
+    pen.scale(this.page.density, this.page.density);
+    for (const mark of take ? this.moving : []) {
+      paintMark(pen, mark, verticesOf(mark, this.panel.axes, take, frame), this.to, this.page.look);
+    }
+  }
+
+  /** @param {(event: PointerEvent, phase: "down" | "move" | "up") => void} handle */
+  followPointer(handle) {
+    let held = false;
+    this.canvas.onpointerdown = (event) => {
+      if (event.button) return;
+      held = true;
+      this.canvas.setPointerCapture(event.pointerId);
+      handle(event, "down");
+    };
+    this.canvas.onpointermove = (event) => held && handle(event, "move");
+    this.canvas.onpointerup = this.canvas.onpointercancel = (event) => {
+      if (held) handle(event, "up");
+      held = false;
+    };
+  }
+
+  allowTurning() {
+    const turn = (/** @type {number[]} */ [around, over]) => {
+      this.view = [this.view[0] + around, Math.min(85, Math.max(5, this.view[1] + over))];
+      this.repaint();
+    };
+    let last = [0, 0];
+    this.canvas.dataset.hand = "turn";
+    this.canvas.tabIndex = 0;
+    this.followPointer(({ clientX: x, clientY: y }, phase) => {
+      this.turning = phase === "move";
+      if (phase !== "down") turn(this.turning ? [0.6 * (last[0] - x), 0.4 * (y - last[1])] : [0, 0]);
+      last = [x, y];
+    });
+    this.canvas.ondblclick = () => turn(this.panel.view.map((home, i) => home - this.view[i]));
+    this.canvas.onkeydown = (event) => {
+      if (!(event.key in TURNS) || document.fullscreenElement) return;
+      event.preventDefault();
+      event.stopPropagation();
+      turn(TURNS[/** @type {keyof TURNS} */ (event.key)]);
+    };
+  }
+
+  /** @param {(point: number[], released: boolean) => void} onDrag */
+  allowDragging(onDrag) {
+    /** @type {number[] | undefined} */
+    let point;
+    this.canvas.dataset.hand = "drag";
+    this.followPointer((event, phase) => {
+      if (!this.to) return;
+      const [left, top, width, height] = this.to.box;
+      const shares = [(event.offsetX - left) / width, 1 - (event.offsetY - top) / height];
+      if (phase === "down") point = undefined;
+      // A finger that comes down may only want to scroll, and then its touch is cancelled.
+      const unsure = event.type === "pointercancel" || (phase === "down" && event.pointerType === "touch");
+      if (!unsure && (point || shares.every((share) => share >= 0 && share <= 1))) {
+        point = this.panel.axes.map(({ span: [low, high] }, i) => low + shares[i] * (high - low));
+      }
+      if (point) onDrag(point, phase === "up");
+    });
+  }
+}

@@ -1,0 +1,157 @@
+// Shows the take that the sliders name, and never another.
+
+import { Caption, legendOf } from "./caption.js";
+import { element, write } from "./dom.js";
+import { listenToKeys, toggleFullScreen } from "./keys.js";
+import { followLook } from "./look.js";
+import { PanelView } from "./panel.js";
+import { nearestStop, SliderView } from "./sliders.js";
+import { iconButton, Transport } from "./transport.js";
+
+/** @import {Request, Scene, Take} from "./types.js" */
+
+export class Player {
+  /**
+   * @param {Scene} scene
+   * @param {(request: Request) => void} [ask] Sends to Python; a saved page has none.
+   */
+  constructor(scene, ask) {
+    this.scene = scene;
+    this.ask = ask;
+    this.values = scene.sliders.map((slider) => slider.value);
+    /** @type {number | null} The step to show; null follows the end of the run. */
+    this.step = scene.reveal ? null : 0;
+    this.revealed = scene.reveal;
+    /** @type {Map<string, Take>[]} */
+    this.recordings = [];
+    /** @type {Take | undefined} */
+    this.take = undefined;
+    this.frame = 0;
+    this.held = false; // a hand is on a slider or on the picture
+
+    this.sliders = scene.sliders.flatMap((slider, index) => {
+      if (!slider.stops.length) return [];
+      const onMove = (/** @type {number} */ value, /** @type {boolean} */ released) =>
+        this.move(this.values.with(index, value), released);
+      return [{ index, slider, view: new SliderView(slider, Boolean(ask), onMove, (text) => this.notify(text)) }];
+    });
+    this.panels = scene.panels.map(
+      (panel) => new PanelView(panel, (point, released) => this.drag(panel.handles, point, released)),
+    );
+    this.transport = scene.clock ? new Transport(scene, this) : undefined;
+    this.caption = new Caption(scene);
+
+    const count = { "data-panels": String(Math.min(scene.panels.length, 5)) };
+    const picture = element("div", "picture", count, ...this.panels.map((panel) => panel.element));
+    const screen = iconButton("screen", "Full screen", () => toggleFullScreen(this.root));
+    const body = element(
+      "div",
+      "body",
+      {},
+      element("div", "sliders", {}, ...this.sliders.map(({ view }) => view.element)),
+      picture,
+      element("div", "transport", {}, ...(this.transport?.elements ?? []), legendOf(scene), screen),
+      this.caption.element,
+    );
+    this.root = element("div", "player", { role: "group", "aria-label": "Interactive figure" }, body);
+    this.root.classList.add("gdviz-live");
+    listenToKeys(this.root, this.transport);
+    this.unfollow = followLook(this.root, picture, scene, (look) => {
+      for (const panel of this.panels) panel.fit(look);
+      for (const { view } of this.sliders) view.bands = ""; // their names need placing afresh
+      this.show();
+    });
+  }
+
+  /** @param {number[]} values */
+  find(values) {
+    const key = values.join();
+    return this.recordings.find((takes) => takes.has(key))?.get(key);
+  }
+
+  /** Paints at once: waiting for the next animation frame would double the lag. */
+  show() {
+    const take = (this.take = this.find(this.values));
+    const [steps, wanted] = [take?.columns.step, this.step ?? Infinity];
+    this.frame = steps ? Math.max(0, steps.findLastIndex((step) => step <= wanted)) : 0;
+    this.revealed ||= this.step === null;
+    for (const panel of this.panels) panel.show(take, this.frame);
+    for (const { index, view } of this.sliders) view.show(this.values[index]);
+    this.transport?.show(this.revealed);
+    this.caption.show(take, this.frame, this.revealed);
+    for (const { index, slider, view } of this.sliders.filter(({ slider }) => slider.coloured)) {
+      const at = (/** @type {number} */ stop) => this.find(this.values.with(index, stop))?.verdicts[0]?.status;
+      view.colour(slider.stops.map((stop) => (this.revealed && at(stop)) || ""), this.scene.verdicts);
+    }
+  }
+
+  /** @param {string} text */
+  notify(text) {
+    write(this.caption.notice, text);
+  }
+
+  /**
+   * @param {number[]} values
+   * @param {boolean} released
+   */
+  move(values, released) {
+    this.held = !released;
+    this.values = values;
+    this.notify("");
+    this.show();
+    if (released || !this.take) this.tell();
+  }
+
+  /**
+   * @param {string[]} handles
+   * @param {number[]} point
+   * @param {boolean} released
+   */
+  drag(handles, point, released) {
+    const values = this.scene.sliders.map(({ name, stops }, i) => {
+      const axis = handles.indexOf(name);
+      return axis < 0 || !stops.length ? this.values[i] : stops[nearestStop(stops, point[axis])];
+    });
+    // Until Python has recorded the new place, the sliders and the path stay at the old one.
+    this.held = !released;
+    if (this.find(values)) return this.move(values, released);
+    this.ask?.({ values, step: this.step, cross: released });
+  }
+
+  /**
+   * @param {number} frame
+   * @param {boolean} released
+   */
+  seek(frame, released) {
+    if (!this.take) return;
+    this.step = frame >= this.take.frames - 1 ? null : this.take.columns.step[frame];
+    this.show();
+    if (released) this.tell();
+  }
+
+  /**
+   * One step either way. Where the take skips steps, Python fills them in.
+   * @param {number} by
+   */
+  nudge(by) {
+    const steps = this.take?.columns.step;
+    if (!steps) return;
+    const next = Math.min(this.step ?? Infinity, steps[steps.length - 1]) + by;
+    const frame = Math.max(0, this.frame + by);
+    if (!this.ask || this.scene.clock !== "step" || next < 0 || next >= steps[steps.length - 1]) {
+      return this.seek(frame, true);
+    }
+    this.step = next;
+    if (steps.includes(next)) this.show();
+    this.tell();
+  }
+
+  tell() {
+    this.ask?.({ values: this.values, step: this.step, cross: true });
+  }
+
+  dispose() {
+    this.transport?.stop();
+    this.unfollow();
+  }
+}

@@ -1,0 +1,22 @@
+// Brings to life the players that page.py embedded in this page.
+
+import { Player } from "./player.js";
+import { unpack, unpackTakes } from "./unpack.js";
+
+/** @param {string | undefined} base64 */
+function bytesOf(base64) {
+  const text = atob(base64 ?? "");
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/** @param {HTMLElement} host */
+async function renderSaved(host) {
+  const player = new Player(await unpack(bytesOf(host.dataset.scene)));
+  player.recordings = [await unpackTakes(bytesOf(host.dataset.takes))];
+  player.show();
+  host.replaceChildren(player.root);
+}
+
+for (const host of document.querySelectorAll("div.gdviz-saved")) renderSaved(/** @type {HTMLElement} */ (host));

@@ -1,0 +1,98 @@
+// A slider with its box for an exact value, its presets and its track of verdicts.
+
+import { element } from "./dom.js";
+
+/** @import {Slider} from "./types.js" */
+
+/**
+ * @param {number[]} stops
+ * @param {number} value
+ */
+export function nearestStop(stops, value) {
+  return stops.reduce((best, stop, i) => (Math.abs(stop - value) < Math.abs(stops[best] - value) ? i : best), 0);
+}
+
+export class SliderView {
+  /**
+   * @param {Slider} slider
+   * @param {boolean} live Whether Python can record values between the stops.
+   * @param {(value: number, released: boolean) => void} onMove
+   * @param {(message: string) => void} onMistake
+   */
+  constructor(slider, live, onMove, onMistake) {
+    const { label, stops } = slider;
+    this.stops = stops;
+    this.value = NaN;
+    this.range = element("input", "range", { type: "range", min: "0", max: `${stops.length - 1}`, "aria-label": label });
+    this.range.oninput = () => onMove(stops[this.range.valueAsNumber], false);
+    this.range.onchange = () => onMove(stops[this.range.valueAsNumber], true);
+    // A drag that ends where it began fires no change.
+    this.range.onpointerup = () => onMove(this.value, true);
+
+    this.box = element("input", "box", { type: "text", "aria-label": `${label}, exact value`, spellcheck: "false" });
+    this.box.readOnly = !live;
+    this.box.onchange = () => {
+      const typed = this.box.value.trim();
+      const value = typed ? Number(typed.normalize("NFKC").replace("−", "-")) : NaN;
+      this.box.value = String(this.value);
+      if (Number.isFinite(value)) onMove(value, true);
+      else onMistake(`${label} must be a number such as 0.25, not “${typed}”.`);
+    };
+
+    this.track = element("div", "track", { "aria-hidden": "true" });
+    this.bands = "";
+    this.presets = slider.presets.map(([text, value]) => {
+      const button = element("button", "preset", { type: "button", title: `${label} = ${value}` }, text);
+      button.onclick = () => onMove(value, true);
+      return { button, value };
+    });
+    const rail = element("div", "rail", {}, this.range, ...(slider.coloured ? [this.track] : []));
+    this.element = element("div", "slider", {}, element("span", "name", {}, label), rail, this.box);
+    this.element.classList.toggle("gdviz-lead", slider.coloured);
+    if (this.presets.length) {
+      const group = { role: "group", "aria-label": `Presets for ${label}` };
+      this.element.append(element("div", "presets", group, ...this.presets.map(({ button }) => button)));
+    }
+  }
+
+  /** @param {number} value */
+  show(value) {
+    if (value === this.value) return;
+    this.value = value;
+    this.range.valueAsNumber = nearestStop(this.stops, value);
+    this.range.setAttribute("aria-valuetext", String(value));
+    this.box.value = String(value);
+    this.box.style.minWidth = this.box.value.length > 8 ? `${this.box.value.length + 2}ch` : "";
+    for (const { button, value: preset } of this.presets) button.ariaPressed = String(preset === value);
+  }
+
+  /**
+   * @param {string[]} statuses The verdict at each stop, or "" where it is not known.
+   * @param {Record<string, string>} colours
+   */
+  colour(statuses, colours) {
+    if (statuses.join() === this.bands) return;
+    this.bands = statuses.join();
+    const starts = statuses.flatMap((status, i) => (status === statuses[i - 1] ? [] : [i]));
+    const bands = starts.map((first, i) => {
+      const [status, count] = [statuses[first], (starts[i + 1] ?? statuses.length) - first];
+      const words = status.replaceAll("_", " ");
+      const band = element("span", "band", { title: words, "data-status": status });
+      band.style.flexGrow = String(count);
+      if (status) band.style.borderColor = `var(--gdviz-${colours[status]})`;
+      return { band, words, count, middle: (first + count / 2) / statuses.length };
+    });
+    // Name the bands, the widest first, wherever a name still has room.
+    const letter = (0.5 * parseFloat(getComputedStyle(this.track).fontSize)) / this.track.clientWidth;
+    /** @type {number[][]} */
+    const taken = [];
+    for (const { band, words, middle } of bands.toSorted((a, b) => b.count - a.count)) {
+      const half = (letter * (words.length + 1)) / 2;
+      const place = Math.min(1 - half, Math.max(half, middle));
+      if (!words || taken.some(([other, reach]) => !(Math.abs(other - place) >= reach + half))) continue;
+      taken.push([place, half]);
+      band.append(element("span", "", { style: `left: ${100 * place}%` }, words));
+    }
+    this.track.replaceChildren(...bands.map(({ band }) => band));
+  }
+}

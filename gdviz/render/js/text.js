@@ -1,0 +1,65 @@
+// Numbers and readouts, spelled as notation.py and readout.py spell them.
+
+/** @import {Take, Template} from "./types.js" */
+
+/** @type {Map<string, Intl.NumberFormat>} */
+const formats = new Map();
+
+/**
+ * @param {number} value
+ * @param {number} digits
+ * @param {"standard" | "scientific"} notation
+ */
+function formatted(value, digits, notation) {
+  const key = notation + digits;
+  let format = formats.get(key);
+  if (!format) {
+    // toPrecision rounds ties up, where Python rounds them to even.
+    format = new Intl.NumberFormat("en", {
+      maximumSignificantDigits: digits,
+      notation,
+      roundingMode: "halfEven",
+      useGrouping: false,
+    });
+    formats.set(key, format);
+  }
+  return format.format(value);
+}
+
+/** @param {number} value */
+export function showNumber(value) {
+  const size = Math.abs(value);
+  const digits = size < 9999.5 || size >= 999999.5 ? 4 : size < 99999.5 ? 5 : 6;
+  const plain = size === 0 || (size >= 0.000099995 && size < 999999.5);
+  const text = formatted(value + 0, digits, plain ? "standard" : "scientific");
+  return text.replace("E", "e").replaceAll("-", "−");
+}
+
+/** @param {number} value */
+export function showCount(value) {
+  return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/**
+ * @param {number} value
+ * @param {string | null} style
+ */
+function spell(value, style) {
+  if (style === ",") return showCount(value);
+  if (style === "^") return `⁽${String(value).replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[+digit])}⁾`;
+  return style === "()" && value < 0 ? `(${showNumber(value)})` : showNumber(value);
+}
+
+/**
+ * @param {Template[]} alternatives
+ * @param {Take} take
+ * @param {number} frame
+ */
+export function fillLine(alternatives, { columns }, frame) {
+  const template = alternatives.find((parts) =>
+    parts.every(([, name]) => !name || !Number.isNaN(columns[name][frame])),
+  );
+  return (template ?? [])
+    .map(([text, name, style]) => text + (name ? spell(columns[name][frame], style) : ""))
+    .join("");
+}

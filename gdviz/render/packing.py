@@ -1,0 +1,70 @@
+"""Scenes and takes as bytes for the browser. js/unpack.js reads them.
+
+A packet is deflated: the length of a JSON header (four bytes), the header, and then the arrays
+that it refers to. Each array's bytes are shuffled (every number's first byte, then every second
+byte, …), which puts the bytes that rarely change together and so deflates far better.
+"""
+
+import json
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import is_dataclass
+from typing import Any
+
+import numpy as np
+
+from gdviz.core.arrays import Array
+from gdviz.scenes import palette
+from gdviz.scenes.scene import Scene, Setting, Take, pace
+
+
+def narrowed(array: Array, precise: bool) -> np.ndarray:
+    """In float32, unless that would overflow or blur the picture."""
+    if precise or np.fmax.reduce(abs(array), axis=None, initial=0) > 1e37:
+        return np.ascontiguousarray(array, "<f8")
+    return np.ascontiguousarray(array, "<f4")
+
+
+def is_precise(scene: Scene) -> bool:
+    """Whether an axis is so narrow, or so near zero, that float32 cannot tell its pixels apart."""
+    spans = [axis.span for panel in scene.panels for axis in panel.axes]
+    return any(high - low < max(1e-3 * abs(low), 1e-25) for low, high in spans)
+
+
+def _packet(header: Any, precise: bool) -> bytes:
+    blocks: list[bytes] = []
+
+    def encode(value: Any) -> Any:
+        if is_dataclass(value):
+            return {name: part for name, part in vars(value).items() if not callable(part)}
+        array = narrowed(value, precise)
+        blocks.append(array.view(np.uint8).reshape(-1, array.itemsize).T.tobytes())
+        return {"floats": array.size, "bytes": array.itemsize}
+
+    text = json.dumps(header, default=encode, separators=(",", ":"), allow_nan=False).encode()
+    return zlib.compress(b"".join([len(text).to_bytes(4, "little"), text, *blocks]), 1)
+
+
+def pack_scene(scene: Scene) -> bytes:
+    header = {
+        "panels": scene.panels,
+        "readout": scene.readout,
+        "sliders": scene.sliders,
+        "clock": scene.clock,
+        "reveal": scene.reveal,
+        "pace": pace(60),
+        "themes": {"light": palette.LIGHT, "dark": palette.DARK},
+        "verdicts": palette.VERDICTS,
+    }
+    return _packet(header, is_precise(scene))
+
+
+def pack_takes(scene: Scene, settings: Sequence[Setting], takes: Iterable[Take]) -> bytes:
+    """The takes share one table, one after the other. Their traces are let go as they pass."""
+    listed, tables = [], []
+    for setting, take in zip(settings, takes, strict=True):
+        values = [setting[slider.name] for slider in scene.sliders]
+        listed.append({"values": values, "frames": take.frames, "verdicts": take.verdicts})
+        tables.append(take.columns)
+    columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+    return _packet({"takes": listed, "columns": columns}, is_precise(scene))

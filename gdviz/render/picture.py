@@ -1,0 +1,182 @@
+"""A scene as a matplotlib figure, built once and then moved from frame to frame."""
+
+import io
+import textwrap
+from typing import Any
+
+import numpy as np
+from IPython.display import display
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from gdviz.core.notation import show
+from gdviz.render import artists, fonts, notebook
+from gdviz.render.packing import is_precise, narrowed
+from gdviz.scenes.marks import Mark
+from gdviz.scenes.palette import LIGHT
+from gdviz.scenes.readout import fill
+from gdviz.scenes.scene import Scene, Setting, Take
+
+_LINE = 0.2  # inches for a line of the caption
+
+
+class Still(Figure):
+    """A Figure that a notebook shows once, whether or not it is the cell's last value."""
+
+    def png(self, scale: float = 1.25, small: bool = False) -> bytes:
+        """`small` keeps 255 colours, for a picture that is stored but seldom seen."""
+        raw, size = io.BytesIO(), (self.get_size_inches() * 100 * scale).astype(int)
+        self.savefig(raw, format="rgba", dpi=100 * scale, facecolor="white")
+        width = int(size[0])
+        image = Image.frombuffer("RGBA", (width, raw.tell() // 4 // width), raw.getvalue())
+        image, file = image.convert("RGB"), io.BytesIO()
+        (quantized(image) if small else image).save(file, "png", compress_level=4)
+        return file.getvalue()
+
+    def _ipython_display_(self) -> None:
+        notebook.forget_figure(self)
+        width = round(self.get_figwidth() * 100)
+        bundle = {"image/png": self.png(1.5), "text/plain": "<Figure>"}
+        display(bundle, metadata={"image/png": {"width": width}}, raw=True)
+
+
+def quantized(image: Image.Image) -> Image.Image:
+    """In 255 colours, with the paper pure white."""
+    indexed = image.quantize(255, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    colours = np.reshape(indexed.getpalette() or [], (-1, 3))
+    colours[indexed.getpixel((0, 0))] = 255
+    indexed.putpalette(colours.ravel().tolist())
+    return indexed
+
+
+class Picture:
+    """`readout` adds the numbers of the frame. Without `verdicts`, the outcome is kept secret."""
+
+    def __init__(
+        self, scene: Scene, take: Take, setting: Setting, readout: bool, verdicts: bool = True
+    ) -> None:
+        self._scene, precise = scene, is_precise(scene)
+        # The numbers that the player shows, to the last digit.
+        self._take = Take({k: narrowed(v, precise).astype(float) for k, v in take.columns.items()})
+        count = len(scene.panels)
+        across = 2 if count == 4 else min(count, 3)
+        down, width = -(-count // across), {1: 6.4, 2: 9.2, 3: 10.4}[across]
+        tall = 3.3 if down == 1 else 2.9
+
+        names = [v.label for v in take.verdicts] + [mark.label for mark in scene.legend]
+        names += [axis.label for panel in scene.panels for axis in panel.axes]
+        names += [panel.title for panel in scene.panels]
+        self._text: dict[str, Any] = {
+            "parse_math": False,
+            "usetex": False,
+            "family": fonts.families("".join(names)),
+        }
+        caption = self._caption(take, setting, verdicts, int(width * 14))
+        reading = [""] * (bool(scene.clock) + len(scene.readout)) if readout else []
+        self._per_row = 1 if not scene.clock else 3
+        rows = -(-len(reading) // self._per_row) + len(caption) + 1.3 * bool(scene.legend)
+        below = _LINE * rows + 0.14
+        height = round((down * tall + below) * 10) / 10
+        self.figure = Still((width, height), dpi=100, facecolor="white", layout="none")
+        FigureCanvasAgg(self.figure)
+
+        self._movers: list[tuple[Mark, artists.Mover]] = []
+        self.moving: list[Artist] = []
+        for index, panel in enumerate(scene.panels):
+            row, column = divmod(index, across)
+            cell = column * width / across, height - (row + 1) * tall, width / across, tall
+            self._add_panel(panel, cell)
+
+        top = below - 0.04
+        if scene.legend:
+            self._add_legend(top)
+            top -= 1.3 * _LINE
+        self._readings = []
+        for index in range(len(reading)):
+            row, column = divmod(index, self._per_row)
+            left = (
+                0.2 + (0, 0.2, 0.6)[column] * width
+                if index < 3
+                else 0.2 + (0.2, 0.6)[column % 2] * width
+            )
+            self._readings.append(self._write("", left, top - row * _LINE, "ink"))
+        top -= -(-len(reading) // self._per_row) * _LINE
+        self.moving += self._readings
+        self.captions = [
+            self._write(words, 0.2, top - row * _LINE, colour)
+            for row, (words, colour) in enumerate(caption)
+        ]
+        self.show(take.frames - 1)
+
+    def show(self, frame: int) -> None:
+        for mark, move in self._movers:
+            move(artists.vertices(mark, self._take, frame))
+        scene, columns = self._scene, self._take.columns
+        lines = [fill(line, columns, frame) for line in scene.readout]
+        if scene.clock:
+            steps = self._take.steps
+            lines.insert(0, f"{scene.clock} {steps[frame]:,.0f} of {steps[-1]:,.0f}")
+        for text, words in zip(self._readings, lines, strict=False):
+            text.set_text(words)
+
+    def _caption(
+        self, take: Take, setting: Setting, verdicts: bool, letters: int
+    ) -> list[tuple[str, str]]:
+        sliders = [slider for slider in self._scene.sliders if slider.stops]
+        values = ",   ".join(f"{s.label} = {show(setting[s.name], 6)}" for s in sliders)
+        entries = [(values, "faint")] if values else []
+        for verdict in take.verdicts:
+            if verdict.label:
+                outcome = f": {verdict.brief}" if verdicts else ""
+                entries.append((f"● {verdict.label}{outcome}", verdict.colour))
+            elif verdicts:
+                entries.append((verdict.text, "ink"))
+        return [(row, colour) for words, colour in entries for row in textwrap.wrap(words, letters)]
+
+    def _add_panel(self, panel: Any, cell: tuple[float, float, float, float]) -> None:
+        left, bottom, width, height = cell
+        if len(panel.axes) == 3:
+            box = left + 0.05, bottom + 0.22, width - 0.3, height - 0.55
+            options = {"projection": "3d", "computed_zorder": False, "proj_type": "ortho"}
+        else:
+            gutter = 0.36 + 0.07 * max(len(label) for _, label in (*panel.axes[1].ticks, (0, "")))
+            box, options = (left + gutter, bottom + 0.48, width - gutter - 0.2, height - 0.81), {}
+        axes = self.figure.add_axes(
+            tuple(np.divide(box, np.tile(self.figure.get_size_inches(), 2))), **options
+        )
+        artists.dress(axes, panel, self._text)
+        for order, mark in enumerate(sorted(panel.marks, key=lambda mark: mark.moves)):
+            if mark.draft:
+                continue
+            artist, move = artists.add(axes, panel, mark, self._text)
+            artist.set_zorder(2.6 + order / 100)
+            if mark.moves:
+                self._movers.append((mark, move))
+                self.moving.append(artist)
+            else:
+                move(artists.vertices(mark, self._take, 0))
+
+    def _add_legend(self, top: float) -> None:
+        marks = self._scene.legend
+        legend = self.figure.legend(
+            [artists.sample(mark) for mark in marks],
+            [" "] * len(marks),
+            loc="upper left",
+            bbox_to_anchor=(0.1, top + 0.06),
+            bbox_transform=self.figure.dpi_scale_trans,
+            ncols=len(marks),
+            frameon=False,
+            fontsize=8.5,
+            handlelength=1.4,
+            handletextpad=0.4,
+            columnspacing=1.2,
+        )
+        for text, mark in zip(legend.get_texts(), marks, strict=True):
+            text.set(text=mark.label, color=LIGHT["faint"], **self._text)
+
+    def _write(self, words: str, left: float, top: float, colour: str) -> Any:
+        width, height = self.figure.get_size_inches()
+        at = left / width, (top - 0.75 * _LINE) / height
+        return self.figure.text(*at, words, size=9, color=LIGHT[colour], **self._text)

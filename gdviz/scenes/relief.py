@@ -1,0 +1,104 @@
+"""The loss over a region, as a curve, as contours and as a surface."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import contourpy
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from gdviz.core.arrays import Array
+from gdviz.core.problem import Problem
+from gdviz.scenes.axes import Span, spanning
+from gdviz.scenes.marks import Mark, mark
+from gdviz.scenes.palette import SHADES, shade
+
+
+def outline(xs: Array, ys: Array, heights: Array, low: float, high: float) -> Array:
+    """The rings around the places with a height between `low` and `high`, parted by NaN."""
+    tracer = contourpy.contour_generator(xs, ys, heights, fill_type="ChunkCombinedOffset")
+    (points,), (offsets,) = tracer.filled(low, high)  # type: ignore[misc]
+    if points is None or offsets is None:
+        return np.full((2, 1), np.nan)
+    return np.insert(points, offsets[1:-1].astype(int), np.nan, axis=0).T
+
+
+class Relief:
+    """J sampled over `spans`. `opening` is the highest loss that must stay in view."""
+
+    def __init__(self, problem: Problem, spans: Sequence[Span], opening: float = -np.inf) -> None:
+        self.problem, self.spans, self._opening = problem, spans, opening
+        side = 301 if len(spans) == 1 else 141 if problem.cheap else 71
+        self.grid = self._grid(side)
+        self.losses = problem.losses_over(self.grid)
+        self._known = self.losses[np.isfinite(self.losses)]
+        if not self._known.size:
+            raise ValueError("J is undefined all over the plotted region. Choose other limits.")
+
+    @cached_property
+    def heights(self) -> Span:
+        """From the lowest loss to one that leaves steep far walls out, so the walk is not flat."""
+        floor, headroom = self._known.min(), 3 if len(self.spans) == 1 else 1.5
+        if self._opening == -np.inf:
+            return spanning(self._known, 0)
+        top = max(floor + headroom * (self._opening - floor), np.quantile(self._known, 0.6))
+        return spanning(np.array([floor, min(top, self._known.max())]), 0)
+
+    def curve(self) -> Mark:
+        return mark("line", self.grid[0], self.losses, colour="curve", size=2.2)
+
+    def contours(self, filled: bool = True) -> list[Mark]:
+        """Nested regions, the highest first. On a round bowl their rims are evenly spaced."""
+        levels = np.quantile(self._known, np.linspace(0, 1, SHADES + 1)[1:] ** 1.9)
+        levels[-1] = np.inf
+        rings = [outline(self.grid[0], self.grid[1], self.losses, -np.inf, top) for top in levels]
+        if not filled:
+            return [mark("line", *ring, colour="rim", size=0.7) for ring in rings[:-1]]
+        areas = [
+            mark("area", *r, colour=shade(i), edge="rim", size=0.7) for i, r in enumerate(rings)
+        ]
+        return areas[::-1]
+
+    def surface(self) -> list[Mark]:
+        return [self._mesh(29, draft=False), self._mesh(15, draft=True)]
+
+    def view(self) -> tuple[float, float]:
+        """Look down the valley, a little from the side, so that its walls hide nothing."""
+        lowest = np.argwhere(self.losses <= np.quantile(self._known, 0.15))[:, ::-1]
+        if len(lowest) < 3:
+            return -60, 32
+        spread, axes = np.linalg.eigh(np.cov(lowest.T))
+        if spread[1] < 4 * spread[0]:
+            return -60, 32
+        along = np.degrees(np.arctan2(axes[1, 1], axes[0, 1])) % 180 - 180
+        # Seen straight along an axis the box looks flat, so keep well inside a quadrant.
+        quadrant = along // 90 * 90
+        sides = np.clip([along - 10, along + 10], quadrant + 16, quadrant + 74)
+        return float(sides[abs(sides - along).argmax()]), 40
+
+    def _grid(self, side: int) -> Array:
+        return np.array(np.meshgrid(*(np.linspace(*span, side) for span in self.spans)))
+
+    def _mesh(self, side: int, draft: bool) -> Mark:
+        floor, top = self.heights
+        grid = self._grid(side)
+        points = np.vstack([grid, self.problem.losses_over(grid)[None]])
+        below = points[2] <= top
+        # Slide each point above the top towards its lowest neighbour, to make a smooth rim.
+        padded = np.pad(points, ((0, 0), (1, 1), (1, 1)), mode="edge")
+        around = sliding_window_view(padded, (3, 3), axis=(1, 2)).reshape(3, side, side, 9)
+        lowest = np.nan_to_num(around[2], nan=np.inf).argmin(axis=-1)
+        low = np.take_along_axis(around, lowest[None, ..., None], axis=-1)[..., 0]
+        with np.errstate(all="ignore"):
+            rim = low + (points - low) * (top - low[2]) / (points[2] - low[2])
+        rim[2] = np.minimum(rim[2], top)
+
+        def corners(values: np.ndarray) -> np.ndarray:
+            cells = sliding_window_view(values, (2, 2), axis=(-2, -1))
+            return cells.reshape(*values.shape[:-2], -1, 4)[..., [0, 1, 3, 2]]
+
+        faces = corners(np.where(below, points, rim))
+        faces = faces[:, corners(below).any(axis=1) & np.isfinite(faces).all(axis=(0, 2))]
+        share = ((faces[2].mean(axis=1) - floor) / (top - floor)).clip(0, 1)
+        shades = (share**0.7 * (SHADES - 2)).astype(int).tolist()
+        return mark("mesh", *faces, shades=shades, edge="rim", size=0.4, draft=draft)

@@ -1,0 +1,119 @@
+"""Scenes of runs that are already recorded."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from gdviz.core.arrays import Indices
+from gdviz.core.notation import show
+from gdviz.core.regression import Regression
+from gdviz.core.trace import Trace
+from gdviz.scenes import axes, frames
+from gdviz.scenes.palette import SERIES
+from gdviz.scenes.panels import PANELS, choose
+from gdviz.scenes.readout import Line, line, literal
+from gdviz.scenes.region import fitting_region, given_region
+from gdviz.scenes.scene import Scene, Setting, Take
+from gdviz.scenes.stage import Runner, Stage
+
+MOST_RUNS = 24
+POINTS_SEEN = "points seen"
+
+
+def arithmetic(trace: Trace) -> list[Line]:
+    """The update that led to the frame on show, in numbers."""
+    names, rule = trace.problem.names, trace.path.plan.rule
+    update = "+ {push#:()}" if np.isnan(trace.alpha) else "− {alpha} × {push#:()}"
+    lines = []
+    for i, name in enumerate(names[: frames.SPELLED_OUT]):
+        head = literal(name) + "{step:^} = "
+        pair = head + "{before#} " + update + " = {theta#}", head + "{theta#}"
+        lines.append(line(*(text.replace("#", str(i)) for text in pair)))
+    note = f"   (each step is α × the {rule.symbol})" if rule.memories else ""
+    return [*lines, line("J = {loss}" + note)]
+
+
+def labelled(runs: Any) -> dict[str, Trace]:
+    """Labelled traces, checked. The keys of a sweep are shown as values of α."""
+    if not isinstance(runs, Mapping) or not all(isinstance(t, Trace) for t in runs.values()):
+        raise TypeError(
+            "Pass a Trace from gd.descend, or a dict such as "
+            f'{{"slow": trace_1, "fast": trace_2}}, not {runs!r:.60}.'
+        )
+    if not 1 <= len(runs) <= MOST_RUNS:
+        raise ValueError(f"A figure shows 1 to {MOST_RUNS} runs, not {len(runs)}.")
+    return {
+        f"α = {show(trace.alpha, 15)}" if key == trace.alpha or callable(key) else str(key): trace
+        for key, trace in runs.items()
+    }
+
+
+def clock_of(trace: Trace, unit: str) -> Indices:
+    """When the run reached each point: in steps, or in data points seen."""
+    steps, problem = np.arange(trace.steps + 1), trace.problem
+    if unit != POINTS_SEEN:
+        return steps
+    if not isinstance(problem, Regression):
+        raise ValueError("Only a regression has data points to count.")
+    rows = len(problem.y)
+    size = trace.path.plan.batch_size or rows
+    epochs, batches = np.divmod(steps, -(-rows // size))
+    return epochs * rows + batches * size
+
+
+def runners_of(count: int) -> list[Runner]:
+    return [Runner(f".{index}", SERIES[index % len(SERIES)]) for index in range(count)]
+
+
+def replay(
+    runs: Trace | Mapping[Any, Trace],
+    panels: Sequence[str] | None = None,
+    limits: Any = None,
+    reveal: bool = True,
+    most_frames: int = 180,
+    unit: str = "step",
+) -> Scene:
+    """One trace, or labelled traces on one clock."""
+    named = None if isinstance(runs, Trace) else labelled(runs)
+    traces = [runs] if isinstance(runs, Trace) else list((named or {}).values())
+    first = traces[0]
+    shared = all(_same_ground(first, other) for other in traces[1:])
+    names, size = choose(first.problem, panels, shared), len(first.problem.names)
+    on_first = traces if shared else [first]
+    spans = fitting_region(on_first, False) if limits is None else given_region(limits, size)
+    clocks = [clock_of(trace, unit) for trace in traces]
+    clock = axes.counting(unit, max(int(each[-1]) for each in clocks))
+    stage = Stage(traces, runners_of(len(traces)) if named else [Runner()], spans, clock, False)
+    floor = stage.floor if "gap" in names else None
+
+    def record(_settings: Sequence[Setting], step: int | None) -> list[Take]:
+        if named:
+            return [frames.race(named, clocks, most_frames, step, floor)]
+        return [frames.solo(first, most_frames, step, floor)]
+
+    start = first.path.thetas[:, 0].tolist()
+    alpha = None if np.isnan(first.alpha) else first.alpha
+    facts = {"alpha": alpha, "start": start[0] if first.problem.scalar else tuple(start)}
+    return Scene(
+        [PANELS[name](stage) for name in names],
+        [] if named else arithmetic(first),
+        record,
+        clock=unit,
+        reveal=reveal,
+        facts={} if named else facts,
+    )
+
+
+def _same_ground(one: Trace, other: Trace) -> bool:
+    """Whether each run's loss function also gives the losses of the other."""
+    if len(one.path.thetas) != len(other.path.thetas):
+        return False
+    for a, b in ((one, other), (other, one)):
+        some = frames.thin(b.steps, 12)
+        room = 1e-9 * abs(b.losses[0])
+        if not np.allclose(
+            a.problem.losses_over(b.path.thetas[:, some]), b.losses[some], 1e-6, room
+        ):
+            return False
+    return True
