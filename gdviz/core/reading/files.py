@@ -12,6 +12,7 @@ from typing import BinaryIO, TextIO
 import pandas as pd
 
 from gdviz.core.reading import limits
+from gdviz.core.reading.cells import is_numeric
 from gdviz.core.reading.layout import find_layout
 from gdviz.core.reading.rows import blocks, read_rows
 from gdviz.core.reading.separators import SEPARATORS, find_separator
@@ -88,7 +89,7 @@ def _read_text(stream: TextIO, separator: str | None = None) -> Table:
 
 
 def _sheet_as_text(source: BinaryIO) -> str:
-    """A workbook's first sheet that has cells, as CSV with a line for each of its rows."""
+    """A workbook's first sheet with numbers, as CSV with a line for each of its rows."""
     try:
         with zipfile.ZipFile(source) as archive:
             size = sum(member.file_size for member in archive.infolist())
@@ -98,13 +99,14 @@ def _sheet_as_text(source: BinaryIO) -> str:
             for sheet in book.book.worksheets:
                 limits.check_cells((sheet.max_row or 0) * (sheet.max_column or 0))
                 cells = pd.read_excel(book, sheet.title, header=None, dtype=object, na_filter=False)
-                if sheet.sheet_state == "visible" and not cells.empty:
-                    lines = cells.map(lambda cell: " ".join(str(cell).splitlines()))
-                    return lines.to_csv(header=False, index=False, lineterminator="\n")
+                texts = cells.map(lambda cell: " ".join(str(cell).splitlines()))
+                has_data = any(sum(map(is_numeric, row)) > 1 for row in texts.to_numpy())
+                if has_data and sheet.sheet_state == "visible":
+                    return texts.to_csv(header=False, index=False, lineterminator="\n")
     except limits.TooLarge:
         raise
     except Exception as error:  # a damaged workbook fails in a dozen ways, in several libraries
         raise ValueError(
             "The file cannot be opened as an .xlsx workbook. Save it again as .xlsx or CSV UTF-8."
         ) from error
-    return ""
+    raise ValueError("No sheet of the workbook has a row with two numbers in it.")

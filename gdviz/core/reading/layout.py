@@ -67,7 +67,7 @@ def _first_data(rows: list[Row]) -> tuple[int, list[int]]:
     enough = min(2, max(counts))
     if not enough:
         raise ValueError(
-            f"The file has no numbers in its first {count(len(rows), 'row')}. It needs a row for "
+            f"The file has no rows of numbers up to line {rows[-1].line:,}. It needs a row for "
             "each data point, with commas, semicolons, tabs or spaces between the columns."
         )
     full = [at for at, numbers in enumerate(counts) if numbers >= enough]
@@ -88,7 +88,7 @@ def _pick(row: Row, columns: list[int]) -> list[str]:
 
 
 def _has_data(row: Row) -> bool:
-    if row.cells[0].startswith("#") and not is_gap(row.cells[0]):
+    if row.cells[0].partition(" ")[0] == "#":  # a comment, unlike #DIV/0!
         return False
     return len(row.cells) > 1 and (any(map(parse, row.cells)) or all(map(is_gap, row.cells)))
 

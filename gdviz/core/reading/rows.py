@@ -7,7 +7,7 @@ from typing import TextIO
 import numpy as np
 import pandas as pd
 
-from gdviz.core.arrays import Array, Indices
+from gdviz.core.arrays import Indices
 from gdviz.core.notation import count
 from gdviz.core.reading.cells import GAPS, is_word
 from gdviz.core.reading.columns import Column, column_of
@@ -40,7 +40,8 @@ def blocks(stream: TextIO) -> Iterator[str]:
 
 def read_rows(text: Iterable[str], layout: Layout) -> Table:
     """The table in the blocks of `text`, which begins with the first row of data."""
-    values: list[list[Array]] = [[] for _ in range(layout.width)]
+    # These grow in place. Joining a list of pieces would hold every number twice.
+    values = [bytearray() for _ in range(layout.width)]
     texts: list[list[pd.Series[str]]] = [[] for _ in range(layout.width)]
     starts: list[Indices] = []
     line, rows = layout.start, 0
@@ -54,17 +55,16 @@ def read_rows(text: Iterable[str], layout: Layout) -> Table:
         for i in range(layout.width):
             cells = frame[i]
             if cells.dtype.kind in "iuf":
-                values[i].append(cells.to_numpy(float, copy=True))
+                values[i] += cells.to_numpy(float).tobytes()
             else:
-                values[i].append(np.full(len(cells), np.nan))
+                values[i] += np.full(len(cells), np.nan).tobytes()
                 texts[i].append(cells.dropna().astype(str))
         line, rows = line + lines, rows + len(frame)
 
     columns: list[Column] = []
-    for name in layout.names or [""] * layout.width:
-        # Popping frees each column's pieces as soon as they are joined.
-        words = texts.pop(0) or [pd.Series([], dtype=str)]
-        column = column_of(name, np.concatenate(values.pop(0)), pd.concat(words), layout.marks)
+    for i, name in enumerate(layout.names or [""] * layout.width):
+        words = pd.concat(texts[i] or [pd.Series([], dtype=str)])
+        column = column_of(name, np.frombuffer(values[i]), words, layout.marks)
         if name or column.numeric or column.fault:
             columns.append(column)
     at = np.concatenate(starts)

@@ -12,7 +12,7 @@ from gdviz.core.reading.cells import is_numeric
 SPACE = " "  # stands for any run of white space
 SEPARATORS = ("\t", ";", ",", "|", "，", SPACE)  # a tie goes to the earlier
 
-_WRONGLY_SPLIT = re.compile(r"\d[,;\s]+[-+]?\d")
+_WRONGLY_SPLIT = re.compile(r"\d[,;|，\s]+[-+]?\d")
 
 
 class Row(NamedTuple):
@@ -74,5 +74,5 @@ def find_separator(text: str) -> str:
 
 def _is_several(cell: str) -> bool:
     """Whether `cell` is numbers that another separator would part, as in 5;2."""
-    only_numbers = not cell.strip("0123456789+-.eE,; \t")
+    only_numbers = not cell.strip("0123456789+-.eE,;|， \t")
     return only_numbers and bool(_WRONGLY_SPLIT.search(cell)) and not is_numeric(cell)

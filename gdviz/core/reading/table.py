@@ -107,7 +107,8 @@ class Table:
             row = int(infinite.argmax())
             fault = row, f"{column.values[row]} is not a finite number. Correct it or empty it."
         if fault:
-            raise ValueError(f"{self._place(fault[0])}, column {label!r}: {fault[1]}")
+            where = label if label.startswith("column ") else f"column {label!r}"
+            raise ValueError(f"{self._place(fault[0])}, {where}: {fault[1]}")
 
     def _find(self, key: object) -> int:
         """The position of the column that `key` stands for."""
