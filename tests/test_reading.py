@@ -1,0 +1,209 @@
+"""Files as people save them read as a clean one does, or are refused with the cell at fault."""
+
+import io
+
+import numpy as np
+import openpyxl
+import pytest
+
+from gdviz.core.reading import limits, read_table, rows
+
+CLEAN = "area,price\n52.5,210\n80,305.25\n-1200.5,99\n"
+NUMBERS = [[52.5, 210], [80, 305.25], [-1200.5, 99]]
+
+
+def read(text):
+    return read_table(io.BytesIO(text.encode()))
+
+
+def numbers(data):
+    return np.column_stack([data.X, data.y]).tolist()
+
+
+def workbook(*sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for cells in sheets:
+        sheet = book.create_sheet()
+        for row in cells:
+            sheet.append(row)
+    book.save(file)
+    return file
+
+
+HABITS = {
+    "clean": CLEAN,
+    "bom and crlf": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.strip(),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "decimal commas and spaces": CLEAN.replace(",", " ").replace(".", ","),
+    "quoted decimal commas": 'area,price\n"52,5",210\n80,"305,25"\n"-1200,5",99\n',
+    "thousands commas": CLEAN.replace("-1200.5", '"-1,200.5"'),
+    "thousands points": "area;price\n52,5;210\n80;305,25\n-1.200,5;99\n",
+    "runs of white space": "  area \t price\n52.5\t\t210 \n 80\xa0305.25\n-1200.5   99\n",
+    "runs of tabs": "area\tprice\n52.5\t\t210\n80\t\t305.25\n-1200.5\t99\n",
+    "chinese commas": CLEAN.replace(",", "，"),
+    "typographic minus": CLEAN.replace("-", "−"),
+    "title": "Flats, 2024\n\n" + CLEAN,
+    "title as wide as the table": "Some flats\n" + CLEAN.replace(",", " "),
+    "export details": "Author,Ada\nRows,3\n\n" + CLEAN,
+    "note to excel": "sep=;\n" + CLEAN.replace(",", ";"),
+    "savetxt header": "# " + CLEAN.replace(",", " "),
+    "units": CLEAN.replace("price\n", "price\nm²,EUR\n"),
+    "empty margins": ",,,,\n,area,,price,\n,52.5,,210,\n\n,80,,305.25,\n,-1200.5,,99,\n,,,,",
+    "row numbers": ",area,price\n0,52.5,210\n1,80,305.25\n2,-1200.5,99\n",
+    "ids": "area,price,ID\n52.5,210,7\n80,305.25,3\n-1200.5,99,12\n",
+    "written by R": '"area" "price"\n"1" 52.5 210\n"2" 80 305.25\n"3" -1200.5 99\n',
+    "text": 'town,area,price\n"Ulm,\nsouth",52.5,210\n5" pipe,80,305.25\nJena,-1200.5,99\n',
+    "true and false": "area,price,sold\n52.5,210,TRUE\n80,305.25,FALSE\n-1200.5,99,TRUE\n",
+    "remark in the margin": "area,price,,\n52.5,210,,check\n80,305.25,,\n-1200.5,99,,\n",
+    "note below": CLEAN + "\nSource: the land registry,\n",
+}
+
+
+@pytest.mark.parametrize("text", HABITS.values(), ids=HABITS)
+def test_a_habit_changes_nothing(text):
+    data = read(text).select()
+    assert (data.features, data.target, data.left_out) == (("area",), "price", 0)
+    assert numbers(data) == NUMBERS
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "expected"),
+    [
+        ("1,2", ("column 1", "column 2"), [[1, 2]]),
+        ("A title\n0,1\n1,3\n", ("column 1", "column 2"), [[0, 1], [1, 3]]),
+        ("x,x\n1,2\n", ("x (column 1)", "x (column 2)"), [[1, 2]]),
+        ("floor area  price\n1  2\n", ("floor area", "price"), [[1, 2]]),
+        ("面积,价格\n１２,3\n", ("面积", "价格"), [[12, 3]]),
+        ("0,1,2\n0.5,1.5,2.0\n", ("0", "1", "2"), [[0.5, 1.5, 2]]),
+        (",0,1\n0,5,6\n1,7,8\n", ("column 1", "0", "1"), [[5, 6], [7, 8]]),
+        ("land,2023,2024\nA,5,6\nB,7,8\n", ("land", "2023", "2024"), [[5, 6], [7, 8]]),
+        ("index,y\n1.5,2\n2.5,3\n", ("index", "y"), [[1.5, 2], [2.5, 3]]),
+        ("x;y\n1,234;2,5\n", ("x", "y"), [[1.234, 2.5]]),
+        ('x,y\n"1,234",1\n"1,234,567",2\n', ("x", "y"), [[1234, 1], [1234567, 2]]),
+        ("x,y\n1,2\n2,4\n3,6\n", ("x", "y"), [[1, 2], [2, 4], [3, 6]]),
+    ],
+)
+def test_short_and_odd_tables(text, columns, expected):
+    table = read(text)
+    assert table.columns == columns
+    assert numbers(table.select()) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,y\n1,2\n\n3,oops\n5,6\n", "Line 4, column 'y': 'oops' is not a number"),
+        ("x,y\noops,2\n3,4\n", "Line 2, column 'x': 'oops'"),
+        ("#DIV/0!,2\n3,4\n5,6\n", "Line 1, column 1: '#DIV/0!'"),
+        ('t,x,y\n"a\nb",1,2\nc,3,4\nd,1O,6\n', "Line 5, column 'x': '1O'"),
+        ("x,y\n1,2\n3,4\0005\n", "Line 3, column 'y'"),
+        ("x,y\n1,2\n10²,4\n", "Line 3, column 'x'"),
+        ("x,y,z\n1,2,$5\n3,4,$6\n", "Line 2, column 'z': '.5' is not a plain number"),
+        ("x,y\n1,2\n3,-inf\n", "Line 3, column 'y': -inf is not a finite"),
+        ('x,y\n1,"1,234"\n2,950\n', "Line 2, column 'y': '1,234' could mean 1.234 or 1234"),
+        ("x;y\n1,5;2\n2,5;1.234\n", "Line 3, column 'y': '1.234' could mean"),
+        ("x;y\n120;250.000\n80;190.000\n", "Line 2, column 'y': '250.000' could mean"),
+        ("x,y\n1,5,2,5\n3,5,4,5\n", "Line 1 has 2 names, but the rows below it have 4 cells"),
+        ("x,y\n1,2\n3,4\n5,6,7\n", "Line 4 has 3 cells"),
+        ("x,y\n1,2\n3,4\n5,6,7,8,9\n", "Line 4 has 5 cells"),
+        ("x y z\n1 2 3\n4 6\n7 8 9\n", "Line 3 has 2 cells"),
+        ('t,x,y\na,1,2\n"b,3,4\n"c",5,6\n', "Line 3 .* quotation mark"),
+        ("t,x,y\na,1,2\nb,3,4\nTotal,4,6\n", "Line 4 looks like totals"),
+        ("t,x,y\na,1,2\nb,3,4\nc,5,9\nMean,3,5\n", "Line 5 looks like totals"),
+        ("x,y\n1,2\n2,3\n3,5\n4,4\n5,6\n15,20\n", "Line 7 looks like totals"),
+        ("0,1\n0.5,1.5\n2.5,3.0\n", "Line 1 .* could be column names or data"),
+        ("x,y\n1,\n,2\n", "No row has a number in all"),
+        ("t,y\na,1\nb,2\n", "needs one column of numbers"),
+        ("x,y\n", "no rows of numbers"),
+        (" \n", "empty"),
+    ],
+)
+def test_a_refusal_names_its_cause(text, message):
+    with pytest.raises(ValueError, match=message):
+        read(text).select()
+
+
+def test_only_the_columns_in_use_cost_rows_or_raise():
+    table = read("a,b,c,y\n1,NA,oops,2\n?,1,1,3\n3,,2,4\nNA,NA,NA,NA\n5,1,3\n")
+    data = table.select("y", "a")
+    assert (numbers(data), data.left_out) == ([[1, 2], [3, 4]], 3)
+    assert table.numeric == ("a", "b", "c", "y")
+
+
+def test_columns_by_name_or_position():
+    table = read("id,Floor Area,rooms,Price\n1,50,2,210\n2,80,3,305\n")
+    assert table.select().features == ("Floor Area", "rooms")
+    assert table.select(" floor  area").features == ("rooms", "Price")
+    assert table.select(-2, ["PRICE", 0]).features == ("Price", "id")
+    assert table.select(features=np.int64(3)).target == "rooms"
+
+
+@pytest.mark.parametrize(
+    ("target", "features", "message"),
+    [
+        ("cost", None, "no column 'cost'.*'town', 'x .column 2.', 'x .column 3.', '1'"),
+        (9, None, "no column 9"),
+        ("x", None, "could be any of"),
+        (1, None, "name or a position"),
+        ("town", None, "holds text.*Line 2: 'Ulm'"),
+        (2, 2, "both the target and a feature"),
+        (2, [], "features is empty"),
+    ],
+)
+def test_a_bad_choice_of_columns(target, features, message):
+    with pytest.raises(ValueError, match=message):
+        read("town,x,x,1\nUlm,1,2,3\n").select(target, features)
+
+
+def test_blocks_keep_cells_whole_and_lines_counted(monkeypatch):
+    monkeypatch.setattr(rows, "BLOCK", 100)
+    text = "t,x,y\n" + "".join(f'"a\nb",{i}.5,{i}\n\nc,{i},1\n' for i in range(40))
+    assert read(text).select().X[::2, 0].tolist() == [i + 0.5 for i in range(40)]
+    for cell in ("oops", '"2,5"'):
+        with pytest.raises(ValueError, match="Line 162, column 'y'"):
+            read(f"{text}d,1,{cell}\n").select()
+
+
+def test_a_decimal_mark_that_first_shows_far_down(monkeypatch):
+    monkeypatch.setattr(rows, "BLOCK", 100)
+    assert read("x;y\n" + "1;2\n" * 99 + "3;4,5\n").select().y[-1] == 4.5
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16", "utf-16-le"])
+def test_another_encoding_must_be_named(encoding):
+    upload = io.BytesIO("面积,价格\n1,2\n".encode(encoding))
+    with pytest.raises(ValueError, match=r"not UTF-8 text.*encoding="):
+        read_table(upload)
+    assert read_table(upload, encoding).columns == ("面积", "价格")
+
+
+def test_paths(tmp_path):
+    path = tmp_path / "flats.csv"
+    path.write_text(CLEAN)
+    assert numbers(read_table(path).select()) == NUMBERS
+    with pytest.raises(ValueError, match="not a text encoding"):
+        read_table(path, "klingon")
+    with pytest.raises(ValueError, match="web address"):
+        read_table(path.as_uri())
+    with pytest.raises(ValueError, match="folder"):
+        read_table(tmp_path)
+    with pytest.raises(FileNotFoundError, match="Python looked for"):
+        read_table(tmp_path / "missing.csv")
+
+
+def test_a_workbook_reads_as_a_text_file_does():
+    cells = [["Flats"], [], [None, "area", "price"], *([None, *row] for row in NUMBERS)]
+    assert numbers(read_table(workbook([["Read me"]], cells)).select()) == NUMBERS
+    with pytest.raises(ValueError, match="Line 7, column 'price': 'oops'"):
+        read_table(workbook([*cells, [None, 1, "oops"]])).select()
+    with pytest.raises(ValueError, match="cannot be opened"):
+        read_table(io.BytesIO(workbook(cells).getvalue()[:500]))
+
+
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_WORKBOOK_BYTES", "MAX_COLUMNS", "MAX_CELLS"])
+def test_limits(monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 1)
+    with pytest.raises(ValueError, match="limit"):
+        read_table(workbook(NUMBERS) if "WORKBOOK" in limit else io.BytesIO(CLEAN.encode()))
