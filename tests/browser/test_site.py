@@ -1,0 +1,239 @@
+"""An exported site, opened from file:// with every other request blocked."""
+
+import re
+from contextlib import contextmanager
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from playwright.sync_api import expect
+
+import gdviz as gd
+from gdviz.course.export import export_site
+from gdviz.course.lessons import lessons
+from gdviz.render.notebook import OFFLINE_BYTES
+
+LABEL = "</script><b>"
+EQUATIONS = r"""## Equations with $\alpha$
+
+$$\begin{aligned} J(\theta) &= \frac{1}{2m} |X\theta - y|^2 \\
+\nabla J &= \begin{bmatrix} 1 & x_1 \\ 1 & x_2 \end{bmatrix}^\top
+\begin{pmatrix} -1 \\ 2 \cos\phi \end{pmatrix} = -\sum_{i=1}^m \sqrt{e_i} \end{aligned}$$
+
+| $\alpha$ | $|1 - 2\alpha|$ |
+|---|---|
+| 0.1 | $0.8$ |
+
+![a remote picture](https://example.invalid/a.png)
+<script src="https://example.invalid/a.js"></script>
+"""
+ANSWER = """Which α lands in one step?
+
+<details><summary>Answer</summary>
+
+It is $\\alpha = 1/2$.
+
+```python
+theta = theta - 0.5 * slope(theta)  # one step
+```
+
+</details>"""
+
+
+def slide(kind, cell):
+    cell.metadata.slideshow = {"slide_type": kind}
+    return cell
+
+
+TALK = [
+    slide("slide", new_markdown_cell("# A talk\n\nHow large may a step be?")),
+    slide("skip", new_code_cell("import gdviz as gd")),
+    new_code_cell("gd.explore(lambda t: (t - 2.5)**2 - 1, start=0, alpha=0.1)"),
+    slide("slide", new_markdown_cell(ANSWER)),
+    slide("notes", new_markdown_cell("Wait for hands.")),
+    slide("fragment", new_markdown_cell("An afterthought.")),
+    slide("subslide", new_markdown_cell(EQUATIONS)),
+    slide("slide", new_markdown_cell('Your guess: <input id="guess"> [More](plain.ipynb)')),
+    new_code_cell(f"print({LABEL!r})\ngd.animate({{{LABEL!r}: gd.descend('x^2', 1, 0.1)}})"),
+]
+PLAIN = [new_markdown_cell("# One\n\nFirst.\n\n## Two\n\nSecond."), new_markdown_cell("## Three")]
+
+
+def export(folder, notebooks, player_bytes):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(OFFLINE_BYTES, str(player_bytes))
+        return export_site(folder, notebooks).parent
+
+
+@pytest.fixture(scope="module")
+def site(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("talk")
+    for name, cells in {"talk": TALK, "plain": PLAIN}.items():
+        nbformat.write(new_notebook(cells=cells), folder / f"{name}.ipynb")
+    return export(folder / "site", [folder / "talk.ipynb", folder / "plain.ipynb"], 150_000)
+
+
+@pytest.fixture(scope="module")
+def course(browser, tmp_path_factory):
+    return export(tmp_path_factory.mktemp("course"), lessons(), 60_000)
+
+
+@contextmanager
+def visit(browser, file, width=1280, height=720):
+    """The page, once its players are up. It must ask for nothing and report no error."""
+    page, trouble = browser.new_page(viewport={"width": width, "height": height}), []
+    page.route(re.compile("^(?!file:)"), lambda route: route.abort())
+    page.on("request", lambda sent: is_page(sent) or trouble.append(sent.url))
+    page.on("pageerror", lambda error: trouble.append(str(error)))
+    page.on("console", lambda line: line.type == "error" and trouble.append(line.text))
+    try:
+        page.goto(file.as_uri())
+        expect(page.locator(".gdviz-saved:empty")).to_have_count(0, timeout=30_000)
+        yield page
+    finally:
+        page.close()
+    assert trouble == []
+
+
+def is_page(request):
+    return request.url.startswith("file:") and request.is_navigation_request()
+
+
+@pytest.fixture
+def talk(browser, site):
+    with visit(browser, site / "talk.html") as page:
+        yield page
+
+
+def press(page, *keys):
+    """Returns the place in the slides afterwards, such as "2 / 4"."""
+    for key in keys:
+        page.keyboard.press(key)
+    return page.locator("#place").text_content()
+
+
+def test_sliders_show_the_numbers_that_python_gives(talk):
+    player = talk.locator(".gdviz-player").first
+    sliders, boxes = player.locator(".gdviz-slider .gdviz-range"), player.locator(".gdviz-box")
+    seen = set()
+    for slider, key in [(0, "ArrowRight"), (1, "ArrowLeft"), (0, "End"), (0, "Home")]:
+        sliders.nth(slider).press(key)
+        alpha, start = (float(box.input_value()) for box in boxes.all())
+        twin = gd.explore(lambda t: (t - 2.5) ** 2 - 1, start=0, alpha=0.1)
+        twin.alpha, twin.start = alpha, start
+        expect(player.locator(".gdviz-verdict")).to_have_text(twin.trace.summary)
+        seen.add((alpha, start))
+    assert len(seen) == 4
+
+
+def test_a_label_stays_text(talk):
+    expect(talk.locator("pre.output")).to_have_text(LABEL)
+    expect(talk.locator(".gdviz-player").last).to_contain_text(LABEL)
+
+
+def test_a_clicker_opens_answers_and_fragments_before_it_moves_on(talk):
+    answer, afterthought = talk.get_by_text("It is"), talk.get_by_text("An afterthought")
+    assert press(talk, "s") == "1 / 4"
+    expect(talk.get_by_text("import gdviz")).to_be_hidden()
+    assert press(talk, "PageDown") == "2 / 4"
+    assert (answer.is_visible(), afterthought.is_visible()) == (False, False)
+    assert press(talk, "ArrowRight") == "2 / 4"
+    assert (answer.is_visible(), afterthought.is_visible()) == (True, False)
+    assert press(talk, "Space") == "2 / 4"
+    assert afterthought.is_visible()
+    expect(talk.get_by_text("Wait for hands")).to_be_hidden()
+    assert press(talk, "PageDown", "PageDown", "PageDown") == "4 / 4"
+    assert press(talk, "PageUp", "ArrowLeft") == "2 / 4"
+    assert answer.is_visible()
+    press(talk, "Escape")
+    expect(talk.get_by_text("Wait for hands")).to_be_visible()
+
+
+def test_a_slider_keeps_the_arrows_but_not_the_page_keys(talk):
+    talk.get_by_role("button", name="Slides").click()
+    box = talk.locator(".gdviz-box").first
+    talk.locator(".gdviz-range").first.click()
+    before = box.input_value()
+    assert press(talk, "ArrowLeft") == "1 / 4"
+    moved = box.input_value()
+    assert moved != before
+    assert press(talk, "PageDown") == "2 / 4"
+    assert press(talk, "PageUp") == "1 / 4"
+    assert box.input_value() == moved
+
+
+def test_a_full_screen_player_has_the_clicker(talk):
+    press(talk, "s")
+    talk.get_by_role("button", name="Full screen").click()
+    expect(talk.locator(".gdviz-player:fullscreen")).to_be_focused()
+    assert press(talk, "Home", "PageDown", "PageDown") == "1 / 4"
+    expect(talk.locator(".gdviz-count").first).to_contain_text("step 2 ")
+
+
+def test_a_text_box_has_every_key(talk):
+    press(talk, "s", "End")
+    talk.locator("#guess").click()
+    assert press(talk, "s", "Space", "ArrowLeft", "PageUp") == "4 / 4"
+    expect(talk.locator("#guess")).to_have_value("s ")
+
+
+def test_reloading_keeps_the_slide(talk):
+    press(talk, "s", "PageDown")
+    talk.reload()
+    expect(talk.locator("#place")).to_have_text("2 / 4")
+
+
+def test_without_metadata_slides_begin_at_headings(browser, site):
+    with visit(browser, site / "plain.html") as page:
+        assert press(page, "s", "PageDown") == "2 / 3"
+        assert page.locator("main").inner_text().split() == ["Two", "Second."]
+
+
+def test_links_lead_from_page_to_page(browser, site):
+    with visit(browser, site / "index.html") as page:
+        for link, title in [("A talk", "A talk"), ("More", "One"), ("Previous", "A talk")]:
+            page.get_by_role("link", name=link).first.click()
+            expect(page).to_have_title(title)
+        page.get_by_role("link", name="Contents").first.click()
+        expect(page.get_by_text("How large may a step be?")).to_be_visible()
+
+
+def test_aligned_equations_line_up(talk):
+    signs = talk.locator("mtable[displaystyle] > mtr > mtd:nth-child(2) > mo:first-of-type")
+    first, second = (sign.bounding_box() for sign in signs.all())
+    assert first["x"] == pytest.approx(second["x"], abs=1)
+    assert first["y"] < second["y"]
+
+
+# Runs in the page, for a round trip at each key would take most of the test's time.
+_WALK = """async () => {
+  const main = document.querySelector("main"), place = document.querySelector("#place");
+  const overflowing = new Set(), frame = () => new Promise(requestAnimationFrame);
+  for (let before; before !== (before = place.value + main.querySelectorAll("[open]").length
+                                        + "," + main.querySelectorAll(".awaited").length);) {
+    await frame();
+    const shown = [main, ...main.querySelectorAll("pre, table, .equation")];
+    if (main.scrollHeight > innerHeight || shown.some((e) => e.scrollWidth > e.clientWidth + 1)) {
+      overflowing.add(place.value);
+    }
+    main.dispatchEvent(new KeyboardEvent("keydown", { key: "PageDown" }));
+  }
+  return [...overflowing];
+}"""
+_PROSE = """() => {
+  const copy = document.querySelector("main").cloneNode(true);
+  for (const code of copy.querySelectorAll("pre, code, style")) code.remove();
+  return copy.textContent;
+}"""
+
+
+@pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.stem)
+def test_a_lesson_is_typeset_and_fits_a_projector_and_a_phone(browser, course, lesson):
+    with visit(browser, course / f"{lesson.stem}.html") as page:
+        assert re.findall(r"\$|\\[A-Za-z]+", page.evaluate(_PROSE)) == []
+        press(page, "s")
+        assert page.evaluate(_WALK) == []
+        reached, count = press(page, "Escape").split(" / ")
+        assert reached == count
+        page.set_viewport_size({"width": 360, "height": 740})
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
