@@ -12,10 +12,11 @@ _RESPELLINGS = {
     r"\\(begin|end)\{(?:aligned|align|eqnarray\*?)\}": r"\\\1{align*}",
     r"\\(begin|end)\{(?:gathered|gather\*?)\}": r"\\\1{matrix}",
     r"\\mathrm\{([A-Za-z])\}": r"\\text{\1}",
+    r"(?<=\d)\{,\}(?=\d)": r"\\text{,}",
     r"\\(?:nonumber|notag|label\{[^}]*\})": "",
 }
-_BARS = ("|", "‖")
-_OPERAND_ENDS = (")", "]", "}", "⟩", "!", "…", "⋯", *_BARS)
+_TIGHT = ("|", "‖", "/", "∇", "∂")
+_OPERAND_ENDS = (")", "]", "}", "⟩", "!", "…", "⋯", "|", "‖")
 
 
 def mathml(latex: str, display: bool) -> str:
@@ -31,15 +32,27 @@ def mathml(latex: str, display: bool) -> str:
         element.text = html.unescape(element.text or "")
         if element.tag == "mi" and re.fullmatch(r"\\[A-Za-z]+", element.text):
             raise ValueError(f"{element.text} is not known, in the equation {latex.strip()}")
-    for element in math.iter():
+    for element in reversed(list(math.iter())):  # children first
+        _mend_symbol(element)
         _space_as_tex(element)
         _mark_matrix(element)
     return tostring(math, encoding="unicode", short_empty_elements=False)
 
 
+def _mend_symbol(symbol: Element) -> None:
+    if symbol.tag == "mi" and symbol.text in ("⟨", "⟩"):
+        symbol.tag, symbol.attrib = "mo", {"stretchy": "false"}
+    elif symbol.tag == "mo" and symbol.text in _TIGHT:
+        symbol.attrib.update(lspace="0", rspace="0")
+    elif symbol.tag == "mo" and symbol.text == "^":
+        symbol.text, symbol.attrib = "ˆ", {"stretchy": "false"}
+    elif symbol.tag == "msup" and symbol[-1].text in ("′", "″"):
+        symbol.tag = "mrow"  # a prime is raised already
+    elif symbol.tag == "mover" and symbol[-1].text == "¯":
+        symbol.set("accent", "true")
+
+
 def _space_as_tex(parent: Element) -> None:
-    if parent.tag == "mo" and parent.text in (*_BARS, "/", "∇", "∂"):
-        parent.attrib.update(lspace="0", rspace="0")
     if parent.tag not in ("mrow", "mtd"):
         return
     for left, right in pairwise(parent):
