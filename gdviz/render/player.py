@@ -6,8 +6,10 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import anywidget
+import numpy as np
 import traitlets
 from IPython.display import display
+from ipywidgets import Layout
 
 from gdviz.core.arrays import vector, whole
 from gdviz.core.notation import count
@@ -96,9 +98,10 @@ class Player(anywidget.AnyWidget):
             display({"text/html": page.embed(self.scene, self._setting, budget)}, raw=True)
             return
         if self.comm is None:  # closed when its cell was run again, but kept by the user
-            self.layout = type(self.layout)()
+            self.layout = Layout()
             self._move(self._setting, self._wanted)
             self.open()
+            notebook.close_on_rerun(self)
         figure = self.picture().figure
         notebook.show_with_still(self, figure.png(small=True), round(100 * figure.get_figwidth()))
 
@@ -148,10 +151,7 @@ class Player(anywidget.AnyWidget):
             self._move(self._checked(asked), request["step"], request["cross"], request["ticket"])
         except (Exception, KeyboardInterrupt) as error:
             # Nobody reads a callback's traceback, and the browser is waiting.
-            told = (
-                str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
-            )
-            self._cursor = self._next_cursor(request["ticket"], told)
+            self._cursor = self._next_cursor(request["ticket"], _complaint(error))
 
     def _checked(self, changes: dict[str, Any]) -> Setting:
         sliders = {slider.name: slider for slider in self.scene.sliders}
@@ -199,24 +199,32 @@ class Player(anywidget.AnyWidget):
             if len(value) != size:
                 raise ValueError(f"start needs {count(size, 'number')}, not {len(value)}.")
             value = value if isinstance(now[name], tuple) else value[0]
-        if value == now[name]:
+        if np.array_equal(value, now[name]):
             return now[name]
         setting = self._checked(_changes(name, value))
         return value if name == "start" else type(now[name])(setting[name])
 
     @traitlets.observe("alpha", "start", "beta", "batch_size", "step", "values")
-    def _follow(self, change: Any) -> None:
-        name, value = change["name"], getattr(self, change["name"])
-        if value == self._traits_now()[name]:
+    def _follow(self, _change: Any) -> None:
+        # Under hold_trait_notifications, several traits have changed at once.
+        now = self._traits_now()
+        changed = {name: getattr(self, name) for name in now if getattr(self, name) != now[name]}
+        if not changed:
             return
+        step, setting = changed.pop("step", self._wanted), dict(self._setting)
+        for name, value in reversed(changed.items()):
+            setting |= _changes(name, value)
         try:
-            if name == "step":
-                self._move(self._setting, value)
-            else:
-                self._move(self._checked(_changes(name, value)), self._wanted)
+            self._move(self._checked(setting), step)
         except BaseException:
             self._mirror()
             raise
+
+
+def _complaint(error: BaseException) -> str:
+    if isinstance(error, KeyboardInterrupt):
+        return "Python was interrupted, so the sliders have gone back."
+    return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
 
 
 def _changes(trait: str, value: Any) -> dict[str, Any]:

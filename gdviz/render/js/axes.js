@@ -46,7 +46,11 @@ function ticksOf(axis, length, room) {
   const all = axis.ticks.map(([value, text]) => [scaleOf(axis)(value), text]);
   for (let every = 1; ; every++) {
     const kept = all.filter((_, i) => i % every === 0);
-    const apart = kept.slice(1).every(([place, text], i) => 2 * (place - kept[i][0]) * length >= room(text) + room(kept[i][1]));
+    const apart = kept
+      .slice(1)
+      .every(
+        ([place, text], i) => 2 * (place - kept[i][0]) * length >= room(text) + room(kept[i][1]),
+      );
     if (apart) return kept;
   }
 }
@@ -82,7 +86,10 @@ function slantedLabel(sheet, text, [x, y], angle, room) {
  * @returns {Projection}
  */
 function flatAxes(sheet, { axes: [across, up], equal }) {
-  const { pen, look: { unit } } = sheet;
+  const {
+    pen,
+    look: { unit },
+  } = sheet;
   const gutter = widestTick(sheet, up) + 28 * unit;
   let [left, top] = [gutter, 26 * unit];
   const margin = Math.max(16 * unit, widestTick(sheet, across) / 2 + 6 * unit);
@@ -101,7 +108,11 @@ function flatAxes(sheet, { axes: [across, up], equal }) {
     nearness: () => 0,
     box: [left, top, width, height],
   };
-  for (const [u, text] of ticksOf(across, width, (text) => pen.measureText(text).width + 3 * unit)) {
+  for (const [u, text] of ticksOf(
+    across,
+    width,
+    (text) => pen.measureText(text).width + 3 * unit,
+  )) {
     rule(sheet, to, "grid", [u, 0], [u, 1]);
     pen.fillText(text, left + u * width, bottom + 11 * unit);
   }
@@ -112,7 +123,13 @@ function flatAxes(sheet, { axes: [across, up], equal }) {
   }
   rule(sheet, to, "faint", [0, 1], [0, 0], [1, 0]);
   slantedLabel(sheet, across.label, [left + width / 2, bottom + 28 * unit], 0, width);
-  slantedLabel(sheet, up.label, [left - gutter + 11 * unit, top + height / 2], -Math.PI / 2, height);
+  slantedLabel(
+    sheet,
+    up.label,
+    [left - gutter + 11 * unit, top + height / 2],
+    -Math.PI / 2,
+    height,
+  );
   return to;
 }
 
@@ -123,14 +140,20 @@ function flatAxes(sheet, { axes: [across, up], equal }) {
  * @returns {Projection}
  */
 function solidAxes(sheet, { axes }, view) {
-  const { pen, look: { unit } } = sheet;
+  const {
+    pen,
+    look: { unit },
+  } = sheet;
   const [azimuth, elevation] = view.map((degrees) => (degrees * Math.PI) / 180);
   const [cos, sin] = [Math.cos(azimuth), Math.sin(azimuth)];
   const [rise, tilt] = [TALL * Math.cos(elevation), Math.sin(elevation)];
   const gutter = widestTick(sheet, axes[2]) + 26 * unit;
   const [wide, high] = [sheet.width - gutter - 26 * unit, sheet.height - 50 * unit];
   const fitting = [wide / Math.SQRT2, high / (rise + Math.SQRT2 * tilt)];
-  const [sideways, upward] = [Math.min(fitting[0], 1.45 * fitting[1]), Math.min(fitting[1], 1.3 * fitting[0])];
+  const [sideways, upward] = [
+    Math.min(fitting[0], 1.45 * fitting[1]),
+    Math.min(fitting[1], 1.3 * fitting[0]),
+  ];
   const [centreX, centreY] = [gutter + wide / 2, 22 * unit + high / 2];
   /** @type {Projection} */
   const to = {
@@ -142,7 +165,11 @@ function solidAxes(sheet, { axes }, view) {
 
   const near = [cos > 0 ? 1 : 0, sin > 0 ? 1 : 0];
   const [farU, farV] = near.map((side) => 1 - side);
-  const walls = (/** @type {number} */ w) => [[near[0], farV, w], [farU, farV, w], [farU, near[1], w]];
+  const walls = (/** @type {number} */ w) => [
+    [near[0], farV, w],
+    [farU, farV, w],
+    [farU, near[1], w],
+  ];
   for (const along of [0, 1]) {
     const on = (/** @type {number} */ t, /** @type {number} */ side, w = 0) =>
       along ? [side, t, w] : [t, side, w];
@@ -158,15 +185,24 @@ function solidAxes(sheet, { axes }, view) {
     for (const [t, text] of ticksOf(axes[along], length, () => room)) {
       rule(sheet, to, "grid", on(t, side), on(t, 1 - side), on(t, 1 - side, 1));
       const [x, y] = screen(on(t, side));
-      if (t > 0.04 && t < 0.96) pen.fillText(text, x + outX * (clear + 5 * unit), y + outY * (clear + 5 * unit));
+      if (t > 0.04 && t < 0.96)
+        pen.fillText(text, x + outX * (clear + 5 * unit), y + outY * (clear + 5 * unit));
     }
     rule(sheet, to, "faint", on(0, side), on(1, side));
     const away = 2 * clear + 15 * unit;
     const middle = [(x0 + x1) / 2 + outX * away, (y0 + y1) / 2 + outY * away];
-    slantedLabel(sheet, axes[along].label, middle, Math.atan((y1 - y0) / (x1 - x0)), 1.3 * length + 30);
+    slantedLabel(
+      sheet,
+      axes[along].label,
+      middle,
+      Math.atan((y1 - y0) / (x1 - x0)),
+      1.3 * length + 30,
+    );
   }
 
-  const [[u, v]] = [walls(0)[0], walls(0)[2]].sort((a, b) => to.x(a[0], a[1], 0) - to.x(b[0], b[1], 0));
+  const [[u, v]] = [walls(0)[0], walls(0)[2]].sort(
+    (a, b) => to.x(a[0], a[1], 0) - to.x(b[0], b[1], 0),
+  );
   const x = to.x(u, v, 0);
   useType(sheet, "tick", "right");
   for (const [w, text] of ticksOf(axes[2], upward * rise, () => 13 * unit)) {
@@ -192,6 +228,11 @@ export function paintAxes(sheet, panel, view) {
   const [left, top, across] = to.box;
   const middle = left + across / 2;
   useType(sheet, "title");
-  pen.fillText(panel.title, middle, Math.max(top - 15 * look.unit, 11 * look.unit), 2 * (width - middle));
+  pen.fillText(
+    panel.title,
+    middle,
+    Math.max(top - 15 * look.unit, 11 * look.unit),
+    2 * (width - middle),
+  );
   return to;
 }

@@ -7,7 +7,9 @@ import { fillLine } from "./text.js";
 
 /** @param {Scene} scene */
 export function legendOf(scene) {
-  const marks = new Map(scene.panels.flatMap((panel) => panel.marks).map((mark) => [mark.label, mark]));
+  const marks = new Map(
+    scene.panels.flatMap((panel) => panel.marks).map((mark) => [mark.label, mark]),
+  );
   marks.delete("");
   const entries = [...marks].map(([label, mark]) => {
     const shape = mark.kind === "points" ? mark.symbol : mark.dashed ? "dashes" : mark.kind;
@@ -39,7 +41,9 @@ export class Caption {
    * @param {boolean} revealed
    */
   show(take, frame, revealed) {
-    this.lines.forEach((line, i) => write(line, take ? fillLine(this.scene.readout[i], take, frame) : ""));
+    for (const [i, line] of this.lines.entries()) {
+      write(line, take ? fillLine(this.scene.readout[i], take, frame) : "");
+    }
     const telling = revealed ? take : take && "secret";
     if (telling === this.told) return;
     this.told = telling;

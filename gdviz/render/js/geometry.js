@@ -28,10 +28,16 @@ export function moves(mark) {
  * @returns {Float64Array[]} Three rows; on a flat panel the third is zero.
  */
 export function verticesOf(mark, axes, take, frame) {
-  const width = (/** @type {string} */ name) => (take ? take.columns[name].length / take.frames : 0);
+  const width = (/** @type {string} */ name) =>
+    take ? take.columns[name].length / take.frames : 0;
   const length = (/** @type {Affine} */ { base, terms }) =>
-    Math.max(base.length, ...Object.entries(terms).flatMap(([name, by]) => [by.length, width(name)]));
-  const count = mark.trail ? Math.min(frame + 1, mark.trail) : Math.max(...mark.coordinates.map(length));
+    Math.max(
+      base.length,
+      ...Object.entries(terms).flatMap(([name, by]) => [by.length, width(name)]),
+    );
+  const count = mark.trail
+    ? Math.min(frame + 1, mark.trail)
+    : Math.max(...mark.coordinates.map(length));
 
   return [0, 1, 2].map((dimension) => {
     const row = new Float64Array(count);

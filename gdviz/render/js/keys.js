@@ -30,7 +30,9 @@ export function listenToKeys(root, transport) {
     if (key === "Escape" || (key === "Enter" && event.shiftKey)) {
       // Give the keyboard back to whatever holds the player, such as a notebook's cell.
       target.blur();
-      /** @type {HTMLElement | null | undefined} */ (root.parentElement?.closest(".jp-Cell"))?.focus();
+      /** @type {HTMLElement | null | undefined} */ (
+        root.parentElement?.closest(".jp-Cell")
+      )?.focus();
       return;
     }
     const typing = target.matches("select, .gdviz-box");

@@ -16,7 +16,8 @@ export function followLook(root, picture, scene, onChange) {
     const theme = (light ? light === "false" : system.matches) ? "dark" : "light";
     const colours = scene.themes[theme];
     root.style.colorScheme = theme;
-    for (const [name, colour] of Object.entries(colours)) root.style.setProperty(`--gdviz-${name}`, colour);
+    for (const [name, colour] of Object.entries(colours))
+      root.style.setProperty(`--gdviz-${name}`, colour);
     const { fontSize, fontFamily } = getComputedStyle(picture);
     onChange({ colours, unit: parseFloat(fontSize) / 13, font: fontFamily });
   };

@@ -28,7 +28,11 @@ function place(at, i, to, share = 0) {
 function wedge(pen, [x, y], angle, size, spread) {
   pen.beginPath();
   pen.moveTo(x, y);
-  for (const [side, reach] of [[angle - spread, size], [angle, 0.72 * size], [angle + spread, size]]) {
+  for (const [side, reach] of [
+    [angle - spread, size],
+    [angle, 0.72 * size],
+    [angle + spread, size],
+  ]) {
     pen.lineTo(x - reach * Math.cos(side), y - reach * Math.sin(side));
   }
   pen.closePath();
@@ -46,7 +50,10 @@ function paintLine(pen, mark, at, to, { unit }) {
       down = false;
       continue;
     }
-    if (!down || part[0] > 0) pen.moveTo(...([x, y] = place(at, i, to, part[0])));
+    if (!down || part[0] > 0) {
+      [x, y] = place(at, i, to, part[0]);
+      pen.moveTo(x, y);
+    }
     down = true;
     const [nextX, nextY] = place(at, i, to, part[1]);
     const length = Math.abs(nextX - x) + Math.abs(nextY - y);
@@ -116,7 +123,11 @@ function paintPoints(pen, mark, at, to, look) {
     } else if (mark.pinned && !at.some((row) => Number.isNaN(row[i]))) {
       // Off the chart: a wedge at the edge points the way.
       const held = (/** @type {number} */ slack) =>
-        place(at.map((row) => Float64Array.of(Math.min(1 + slack, Math.max(-slack, row[i])))), 0, to);
+        place(
+          at.map((row) => Float64Array.of(Math.min(1 + slack, Math.max(-slack, row[i])))),
+          0,
+          to,
+        );
       const [[x, y], [outX, outY]] = [held(0), held(0.01)];
       wedge(pen, [x, y], Math.atan2(outY - y, outX - x), 19 * look.unit, 0.42);
       pen.lineWidth = 2.5 * look.unit;
@@ -145,12 +156,15 @@ function paintArea(pen, mark, at, to, { colours }) {
 
 /** @type {Painter} */
 function paintMesh(pen, mark, [u, v, w], to, { colours }) {
-  const nearness = mark.shades.map((_, f) => to.nearness(u[4 * f] + u[4 * f + 2], v[4 * f] + v[4 * f + 2]));
+  const nearness = mark.shades.map((_, f) =>
+    to.nearness(u[4 * f] + u[4 * f + 2], v[4 * f] + v[4 * f + 2]),
+  );
   const faces = mark.shades.map((_, face) => face).sort((a, b) => nearness[a] - nearness[b]);
   pen.strokeStyle = colours[mark.edge ?? "paper"];
   for (const face of faces) {
     pen.beginPath();
-    for (let i = 4 * face; i < 4 * face + 4; i++) pen.lineTo(to.x(u[i], v[i], w[i]), to.y(u[i], v[i], w[i]));
+    for (let i = 4 * face; i < 4 * face + 4; i++)
+      pen.lineTo(to.x(u[i], v[i], w[i]), to.y(u[i], v[i], w[i]));
     pen.closePath();
     pen.fillStyle = colours[`height${mark.shades[face]}`];
     pen.fill();
@@ -161,7 +175,11 @@ function paintMesh(pen, mark, [u, v, w], to, { colours }) {
 /** @type {Painter} */
 function paintText(pen, mark, at, to, { colours, unit, font }) {
   if (!isInside(at, 0)) return;
-  Object.assign(pen, { font: `${12 * unit}px ${font}`, textAlign: "center", textBaseline: "middle" });
+  Object.assign(pen, {
+    font: `${12 * unit}px ${font}`,
+    textAlign: "center",
+    textBaseline: "middle",
+  });
   Object.assign(pen, { strokeStyle: colours.paper, lineWidth: 2.5 * unit });
   pen.strokeText(mark.words, ...place(at, 0, to));
   pen.fillText(mark.words, ...place(at, 0, to));

@@ -30,7 +30,10 @@ export class PanelView {
     const solid = panel.axes.length === 3;
     const hint = solid ? " Drag, or use the arrow keys, to turn it." : "";
     const names = panel.axes.map((axis) => axis.label).join(", ");
-    this.canvas = element("canvas", "canvas", { role: "img", "aria-label": `${panel.title}: ${names}.${hint}` });
+    this.canvas = element("canvas", "canvas", {
+      role: "img",
+      "aria-label": `${panel.title}: ${names}.${hint}`,
+    });
     this.element = element("div", "panel", {}, this.canvas);
     this.backdrop = document.createElement("canvas");
     /** @type {{look: Look, width: number, height: number, density: number} | undefined} */
@@ -62,7 +65,8 @@ export class PanelView {
     pen.setTransform(this.page.density, 0, 0, this.page.density, 0, 0);
     this.to = paintAxes({ pen, ...this.page }, this.panel, this.view);
     for (const { mark, at } of this.fixed) {
-      if (mark.kind !== "mesh" || mark.draft === this.turning) paintMark(pen, mark, at, this.to, this.page.look);
+      if (mark.kind !== "mesh" || mark.draft === this.turning)
+        paintMark(pen, mark, at, this.to, this.page.look);
     }
     this.paintMoving();
   }
@@ -115,7 +119,8 @@ export class PanelView {
     this.canvas.tabIndex = 0;
     this.followPointer(({ clientX: x, clientY: y }, phase) => {
       this.turning = phase === "move";
-      if (phase !== "down") turn(this.turning ? [0.6 * (last[0] - x), 0.4 * (y - last[1])] : [0, 0]);
+      if (phase !== "down")
+        turn(this.turning ? [0.6 * (last[0] - x), 0.4 * (y - last[1])] : [0, 0]);
       last = [x, y];
     });
     this.canvas.ondblclick = () => turn(this.panel.view.map((home, i) => home - this.view[i]));
@@ -123,7 +128,7 @@ export class PanelView {
       if (!(event.key in TURNS) || document.fullscreenElement) return;
       event.preventDefault();
       event.stopPropagation();
-      turn(TURNS[/** @type {keyof TURNS} */ (event.key)]);
+      turn(TURNS[/** @type {keyof typeof TURNS} */ (event.key)]);
     };
   }
 
@@ -138,7 +143,8 @@ export class PanelView {
       const shares = [(event.offsetX - left) / width, 1 - (event.offsetY - top) / height];
       if (phase === "down") point = undefined;
       // A finger that comes down may only want to scroll, and then its touch is cancelled.
-      const unsure = event.type === "pointercancel" || (phase === "down" && event.pointerType === "touch");
+      const unsure =
+        event.type === "pointercancel" || (phase === "down" && event.pointerType === "touch");
       if (!unsure && (point || shares.every((share) => share >= 0 && share <= 1))) {
         point = this.panel.axes.map(({ span: [low, high] }, i) => low + shares[i] * (high - low));
       }

@@ -28,15 +28,24 @@ export class Player {
     this.take = undefined;
     this.frame = 0;
     this.held = false; // a hand is on a slider or on the picture
+    this.trailing = false; // that hand is at a start which Python has yet to record
+    this.trouble = ""; // with the kernel: a notice that stays until it is over
 
     this.sliders = scene.sliders.flatMap((slider, index) => {
       if (!slider.stops.length) return [];
       const onMove = (/** @type {number} */ value, /** @type {boolean} */ released) =>
         this.move(this.values.with(index, value), released);
-      return [{ index, slider, view: new SliderView(slider, Boolean(ask), onMove, (text) => this.notify(text)) }];
+      return [
+        {
+          index,
+          slider,
+          view: new SliderView(slider, Boolean(ask), onMove, (text) => this.notify(text)),
+        },
+      ];
     });
     this.panels = scene.panels.map(
-      (panel) => new PanelView(panel, (point, released) => this.drag(panel.handles, point, released)),
+      (panel) =>
+        new PanelView(panel, (point, released) => this.drag(panel.handles, point, released)),
     );
     this.transport = scene.clock ? new Transport(scene, this) : undefined;
     this.caption = new Caption(scene);
@@ -53,7 +62,12 @@ export class Player {
       element("div", "transport", {}, ...(this.transport?.elements ?? []), legendOf(scene), screen),
       this.caption.element,
     );
-    this.root = element("div", "player", { role: "group", "aria-label": "Interactive figure" }, body);
+    this.root = element(
+      "div",
+      "player",
+      { role: "group", "aria-label": "Interactive figure" },
+      body,
+    );
     this.root.classList.add("gdviz-live");
     listenToKeys(this.root, this.transport);
     this.unfollow = followLook(this.root, picture, scene, (look) => {
@@ -71,23 +85,33 @@ export class Player {
 
   /** Paints at once: waiting for the next animation frame would double the lag. */
   show() {
-    const take = (this.take = this.find(this.values));
+    const take = this.find(this.values);
+    this.take = take;
     const [steps, wanted] = [take?.columns.step, this.step ?? Infinity];
-    this.frame = steps ? Math.max(0, steps.findLastIndex((step) => step <= wanted)) : 0;
+    this.frame = steps
+      ? Math.max(
+          0,
+          steps.findLastIndex((step) => step <= wanted),
+        )
+      : 0;
     this.revealed ||= this.step === null;
     for (const panel of this.panels) panel.show(take, this.frame);
     for (const { index, view } of this.sliders) view.show(this.values[index]);
     this.transport?.show(this.revealed);
     this.caption.show(take, this.frame, this.revealed);
     for (const { index, slider, view } of this.sliders.filter(({ slider }) => slider.coloured)) {
-      const at = (/** @type {number} */ stop) => this.find(this.values.with(index, stop))?.verdicts[0]?.status;
-      view.colour(slider.stops.map((stop) => (this.revealed && at(stop)) || ""), this.scene.verdicts);
+      const at = (/** @type {number} */ stop) =>
+        this.find(this.values.with(index, stop))?.verdicts[0]?.status;
+      view.colour(
+        slider.stops.map((stop) => (this.revealed && at(stop)) || ""),
+        this.scene.verdicts,
+      );
     }
   }
 
   /** @param {string} text */
   notify(text) {
-    write(this.caption.notice, text);
+    write(this.caption.notice, text || this.trouble);
   }
 
   /**
@@ -96,6 +120,7 @@ export class Player {
    */
   move(values, released) {
     this.held = !released;
+    this.trailing = false;
     this.values = values;
     this.notify("");
     this.show();
@@ -112,10 +137,10 @@ export class Player {
       const axis = handles.indexOf(name);
       return axis < 0 || !stops.length ? this.values[i] : stops[nearestStop(stops, point[axis])];
     });
+    if (released || this.find(values)) return this.move(values, released);
     // Until Python has recorded the new place, the sliders and the path stay at the old one.
-    this.held = !released;
-    if (this.find(values)) return this.move(values, released);
-    this.ask?.({ values, step: this.step, cross: released });
+    this.held = this.trailing = true;
+    this.ask?.({ values, step: this.step, cross: false });
   }
 
   /**

@@ -19,4 +19,5 @@ async function renderSaved(host) {
   host.replaceChildren(player.root);
 }
 
-for (const host of document.querySelectorAll("div.gdviz-saved")) renderSaved(/** @type {HTMLElement} */ (host));
+for (const host of document.querySelectorAll("div.gdviz-saved"))
+  renderSaved(/** @type {HTMLElement} */ (host));

@@ -9,7 +9,10 @@ import { element } from "./dom.js";
  * @param {number} value
  */
 export function nearestStop(stops, value) {
-  return stops.reduce((best, stop, i) => (Math.abs(stop - value) < Math.abs(stops[best] - value) ? i : best), 0);
+  return stops.reduce(
+    (best, stop, i) => (Math.abs(stop - value) < Math.abs(stops[best] - value) ? i : best),
+    0,
+  );
 }
 
 export class SliderView {
@@ -23,17 +26,26 @@ export class SliderView {
     const { label, stops } = slider;
     this.stops = stops;
     this.value = NaN;
-    this.range = element("input", "range", { type: "range", min: "0", max: `${stops.length - 1}`, "aria-label": label });
+    this.range = element("input", "range", {
+      type: "range",
+      min: "0",
+      max: `${stops.length - 1}`,
+      "aria-label": label,
+    });
     this.range.oninput = () => onMove(stops[this.range.valueAsNumber], false);
     this.range.onchange = () => onMove(stops[this.range.valueAsNumber], true);
     // A drag that ends where it began fires no change.
-    this.range.onpointerup = () => onMove(this.value, true);
+    this.range.onpointerup = this.range.onpointercancel = () => onMove(this.value, true);
 
-    this.box = element("input", "box", { type: "text", "aria-label": `${label}, exact value`, spellcheck: "false" });
+    this.box = element("input", "box", {
+      type: "text",
+      "aria-label": `${label}, exact value`,
+      spellcheck: "false",
+    });
     this.box.readOnly = !live;
     this.box.onchange = () => {
       const typed = this.box.value.trim();
-      const value = typed ? Number(typed.normalize("NFKC").replace("−", "-")) : NaN;
+      const value = typed ? Number(typed.normalize("NFKC").replaceAll("−", "-")) : NaN;
       this.box.value = String(this.value);
       if (Number.isFinite(value)) onMove(value, true);
       else onMistake(`${label} must be a number such as 0.25, not “${typed}”.`);
@@ -42,7 +54,12 @@ export class SliderView {
     this.track = element("div", "track", { "aria-hidden": "true" });
     this.bands = "";
     this.presets = slider.presets.map(([text, value]) => {
-      const button = element("button", "preset", { type: "button", title: `${label} = ${value}` }, text);
+      const button = element(
+        "button",
+        "preset",
+        { type: "button", title: `${label} = ${value}` },
+        text,
+      );
       button.onclick = () => onMove(value, true);
       return { button, value };
     });
@@ -51,7 +68,9 @@ export class SliderView {
     this.element.classList.toggle("gdviz-lead", slider.coloured);
     if (this.presets.length) {
       const group = { role: "group", "aria-label": `Presets for ${label}` };
-      this.element.append(element("div", "presets", group, ...this.presets.map(({ button }) => button)));
+      this.element.append(
+        element("div", "presets", group, ...this.presets.map(({ button }) => button)),
+      );
     }
   }
 
@@ -63,7 +82,8 @@ export class SliderView {
     this.range.setAttribute("aria-valuetext", String(value));
     this.box.value = String(value);
     this.box.style.minWidth = this.box.value.length > 8 ? `${this.box.value.length + 2}ch` : "";
-    for (const { button, value: preset } of this.presets) button.ariaPressed = String(preset === value);
+    for (const { button, value: preset } of this.presets)
+      button.ariaPressed = String(preset === value);
   }
 
   /**
@@ -83,13 +103,15 @@ export class SliderView {
       return { band, words, count, middle: (first + count / 2) / statuses.length };
     });
     // Name the bands, the widest first, wherever a name still has room.
-    const letter = (0.5 * parseFloat(getComputedStyle(this.track).fontSize)) / this.track.clientWidth;
+    const letter =
+      (0.5 * parseFloat(getComputedStyle(this.track).fontSize)) / this.track.clientWidth;
     /** @type {number[][]} */
     const taken = [];
     for (const { band, words, middle } of bands.toSorted((a, b) => b.count - a.count)) {
       const half = (letter * (words.length + 1)) / 2;
       const place = Math.min(1 - half, Math.max(half, middle));
-      if (!words || taken.some(([other, reach]) => !(Math.abs(other - place) >= reach + half))) continue;
+      if (!words || taken.some(([other, reach]) => !(Math.abs(other - place) >= reach + half)))
+        continue;
       taken.push([place, half]);
       band.append(element("span", "", { style: `left: ${100 * place}%` }, words));
     }

@@ -23,14 +23,15 @@ function formatted(value, digits, notation) {
     });
     formats.set(key, format);
   }
-  return format.format(value);
+  // Given a number, it would round the shortest decimal for it, and so take 0.12345 for a tie.
+  return format.format(/** @type {`${number}`} */ (value.toPrecision(30)));
 }
 
 /** @param {number} value */
 export function showNumber(value) {
   const size = Math.abs(value);
   const digits = size < 9999.5 || size >= 999999.5 ? 4 : size < 99999.5 ? 5 : 6;
-  const plain = size === 0 || (size >= 0.000099995 && size < 999999.5);
+  const plain = size === 0 || (size > 0.000099995 && size < 999999.5);
   const text = formatted(value + 0, digits, plain ? "standard" : "scientific");
   return text.replace("E", "e").replaceAll("-", "−");
 }

@@ -22,7 +22,7 @@ const ICONS = {
 
 /**
  * @param {HTMLElement} button
- * @param {keyof ICONS} icon
+ * @param {keyof typeof ICONS} icon
  * @param {string} label
  */
 function dressButton(button, icon, label) {
@@ -31,7 +31,7 @@ function dressButton(button, icon, label) {
 }
 
 /**
- * @param {keyof ICONS} icon
+ * @param {keyof typeof ICONS} icon
  * @param {string} label
  * @param {() => void} onClick
  */
@@ -53,9 +53,12 @@ export class Transport {
     this.animation = 0;
     this.button = iconButton("play", "Play", () => this.toggle());
     this.range = element("input", "range", { type: "range", min: "0", "aria-label": scene.clock });
-    this.range.oninput = this.range.onchange = (event) => this.jump(this.range.valueAsNumber, event.type === "change");
+    this.range.oninput = this.range.onchange = (event) =>
+      this.jump(this.range.valueAsNumber, event.type === "change");
     this.count = element("span", "count");
-    const speeds = [0.25, 0.5, 1, 2, 4].map((speed) => new Option(`${speed}×`, `${speed}`, false, speed === 1));
+    const speeds = [0.25, 0.5, 1, 2, 4].map(
+      (speed) => new Option(`${speed}×`, `${speed}`, false, speed === 1),
+    );
     this.speed = element("select", "speed", { "aria-label": "Speed" }, ...speeds);
     this.elements = [
       iconButton("back", "Step back", () => this.step(-1)),
@@ -73,7 +76,6 @@ export class Transport {
     const steps = take?.columns.step;
     const total = steps && revealed ? ` of ${showCount(steps[take.frames - 1])}` : "";
     const text = steps ? `${this.scene.clock} ${showCount(steps[frame])}${total}` : "";
-    if (text === this.count.textContent) return;
     this.range.max = String((take?.frames ?? 1) - 1);
     this.range.valueAsNumber = frame;
     this.range.setAttribute("aria-valuetext", text);
@@ -96,17 +98,19 @@ export class Transport {
   }
 
   toggle() {
-    const { head, scene: { pace } } = this;
+    const { head } = this;
+    const { pace } = this.scene;
     const last = () => (head.take?.frames ?? Infinity) - 1;
     if (this.animation) return this.jump(head.frame, true);
     head.seek(head.frame < last() ? head.frame : 0, false);
     dressButton(this.button, "pause", "Pause");
+    const stay = (/** @type {number} */ frame) => pace[Math.min(frame, pace.length - 1)];
     let [then, waited] = [performance.now(), 0];
     const tick = (/** @type {number} */ now) => {
       waited += (Math.min(now - then, 250) / 1000) * Number(this.speed.value);
       then = now;
       let frame = head.frame;
-      for (let stay; waited >= (stay = pace[Math.min(frame, pace.length - 1)]); frame++) waited -= stay;
+      for (; waited >= stay(frame); frame++) waited -= stay(frame);
       if (frame >= last() || !head.take) return this.jump(frame, true);
       if (frame > head.frame) head.seek(frame, false);
       this.animation = requestAnimationFrame(tick);

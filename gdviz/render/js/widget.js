@@ -13,7 +13,7 @@ import { unpack, unpackTakes } from "./unpack.js";
  */
 
 const PATIENCE = 1200; // ms
-const WAITING = "Waiting for Python. If its kernel was restarted, run this cell again.";
+const WAITING = "Waiting for Python. If its kernel is not busy, run this cell again.";
 const GONE = "This figure has lost its kernel. Run its cell again.";
 
 class Link {
@@ -29,7 +29,7 @@ class Link {
     /** @type {Request | undefined} */
     this.waiting = undefined;
     this.timer = 0;
-    this.lost = false;
+
     /** @type {WeakMap<DataView, Promise<Map<string, Take>>>} */
     this.unpacked = new WeakMap();
     this.queue = Promise.resolve();
@@ -38,22 +38,40 @@ class Link {
 
   /** @param {Request} request */
   ask(request) {
-    if (this.lost) return this.player.notify(GONE);
-    if (this.flying) {
-      this.waiting = request;
-    } else if (JSON.stringify(request) !== this.last) {
-      this.last = JSON.stringify(request);
-      this.flying = { ...request, ticket: String(Math.random()) };
-      this.timer = setTimeout(() => this.player.notify(WAITING), PATIENCE);
-      this.player.root.ariaBusy = "true";
+    const repeated = JSON.stringify(request) === this.last;
+    this.waiting = this.flying && !repeated ? request : undefined;
+    if (this.flying || repeated) return;
+    this.last = JSON.stringify(request);
+    this.flying = { ...request, ticket: String(Math.random()) };
+    this.timer = setTimeout(() => this.report(WAITING), PATIENCE);
+    this.player.root.ariaBusy = "true";
+    try {
       this.model.send(this.flying);
+    } catch {
+      this.land(GONE); // JupyterLab gives no other sign that a kernel was shut down
     }
+  }
+
+  /** @param {string} trouble */
+  report(trouble) {
+    this.player.trouble = trouble;
+    this.player.notify("");
+  }
+
+  /** Stops waiting for an answer. */
+  land(trouble = "") {
+    clearTimeout(this.timer);
+    this.flying = this.waiting = undefined;
+    this.player.root.ariaBusy = "false";
+    this.report(trouble);
   }
 
   /** Takes in the model's state. States are unpacked in the order that they came. */
   hear() {
     const cursor = this.model.get("_cursor");
-    const packets = ["_single", "_cross"].map((name) => this.model.get(name)).filter((data) => data.byteLength);
+    const packets = ["_single", "_cross"]
+      .map((name) => this.model.get(name))
+      .filter((data) => data.byteLength);
     const recordings = packets.map((data) => {
       if (!this.unpacked.has(data)) this.unpacked.set(data, unpackTakes(data));
       return /** @type {Promise<Map<string, Take>>} */ (this.unpacked.get(data));
@@ -73,27 +91,18 @@ class Link {
     const kept = new Map(player.take ? [[player.values.join(), player.take]] : []);
     player.recordings = [...recordings, kept];
     if (answered) {
-      clearTimeout(this.timer);
-      this.flying = this.waiting = undefined;
-      player.root.ariaBusy = "false";
+      this.land();
       player.notify(cursor.error);
     }
     if (!answered || cursor.error) this.last = "";
     const quiet = !this.flying && !waiting && !player.held;
-    if (quiet || (answered && !answered.cross)) player.values = cursor.values;
+    if (quiet || (player.trailing && answered?.cross === false)) player.values = cursor.values;
     if (quiet && (!answered || cursor.step !== answered.step)) {
       player.transport?.stop();
       player.step = cursor.step;
     }
     player.show();
     if (answered && waiting) this.ask(waiting);
-  }
-
-  lose() {
-    clearTimeout(this.timer);
-    this.lost = true;
-    this.player.root.ariaBusy = "false";
-    this.player.notify(GONE);
   }
 }
 
@@ -106,7 +115,7 @@ export async function renderWidget(model, host) {
   /** @type {Record<string, () => void>} */
   const listeners = {
     "change:_cursor": () => link.hear(),
-    comm_live_update: () => link.lose(),
+    comm_live_update: () => link.land(GONE), // comes on a restart, and not on a reconnection
   };
   for (const [event, listener] of Object.entries(listeners)) model.on(event, listener);
   await link.hear();
