@@ -11,7 +11,8 @@ from gdviz.core.recorder import Recorder
 from gdviz.core.regression import Regression
 from gdviz.core.rules import AdaGrad, Adam, Momentum, Nesterov, RMSProp
 from gdviz.core.trace import Trace
-from gdviz.course import check
+from gdviz.course import check, figures
+from gdviz.course.playground import Playground
 from gdviz.render.player import Player
 from gdviz.render.views import animate, explore, plot
 
@@ -22,6 +23,7 @@ __all__ = [
     "Momentum",
     "Nesterov",
     "Player",
+    "Playground",
     "RMSProp",
     "Recorder",
     "Regression",
@@ -30,6 +32,7 @@ __all__ = [
     "check",
     "descend",
     "explore",
+    "figures",
     "plot",
     "sweep",
 ]

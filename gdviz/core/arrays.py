@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 
 
 def floats(value: Any, name: str) -> Array:
@@ -28,7 +29,7 @@ def floats(value: Any, name: str) -> Array:
         at = np.argwhere(~np.isfinite(array))[0].tolist()
         bad = array[tuple(at)]
         raise ValueError(
-            f"{name}{at or ''} is {'NaN' if np.isnan(bad) else bad}, but it must be a finite number."
+            f"{name}{at or ''} is {'NaN' if np.isnan(bad) else bad}, but it must be finite."
         )
     return array
 

@@ -54,7 +54,7 @@ class Function:
         return f"Function({self.formula.text if self.formula else self.f!r})"
 
     def _repr_latex_(self) -> str | None:
-        return self.formula and f"$\\displaystyle J = {self.formula.latex}$"
+        return f"$\\displaystyle J = {self.formula.latex}$" if self.formula else None
 
 
 class Landscape(Problem):

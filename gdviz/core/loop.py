@@ -1,12 +1,12 @@
 """The one descent loop. It steps many runs side by side, as the columns of one array."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
 
-from gdviz.core.arrays import Array, Indices, frozen, positive
+from gdviz.core.arrays import Array, Indices, Mask, frozen, positive
 from gdviz.core.plan import Plan
 from gdviz.core.regression import Regression
 
@@ -50,7 +50,7 @@ def walk(plans: Sequence[Plan]) -> list[Path]:
     """
     plan = plans[0]
     problem, rule, size = plan.problem, plan.rule, len(plan.start)
-    gradient_at = problem.gradients
+    gradient_at: Callable[[Array], Array] = problem.gradients
     if isinstance(problem, Regression) and (plan.batch_size or rule.stride):
         gradient_at = problem.batch_gradients(plan.batch_size, plan.seed)
     direction, subtract = rule.direction, np.subtract
@@ -120,7 +120,7 @@ class _Watch:
 
     def search(
         self, going: Indices, thetas: Array, losses: Array, used: Array, full: Array
-    ) -> tuple[Array, Array, Array]:
+    ) -> tuple[Mask, Mask, Mask]:
         """Masks (steps, runs): J failed here; the run is running away; the stop rule is met."""
         distance = abs(thetas[:-1] - self._start[:, going]).max(axis=1)
         opening, reach, slope = self._opening_loss[going], self._reach[going], abs(used).max(axis=1)

@@ -71,6 +71,11 @@ class Regression(Problem):
         """The largest curvature over the smallest: how narrow the valley is."""
         return self._fit.condition
 
+    @property
+    def hessian(self) -> Array:
+        """The second derivatives of J, which are the same everywhere: XᵀX / m."""
+        return self._fit.hessian.copy()
+
     def standardized(self) -> "Regression":
         """The same data with each feature at mean 0 and population deviation 1.
 

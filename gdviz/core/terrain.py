@@ -8,12 +8,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gdviz.core.arrays import Array
+from gdviz.core.arrays import Array, Mask
 from gdviz.core.problem import Problem
 
 _ROUNDS = 80
 _MULTIPLES = 2.0 ** np.array([-24, -16, -12, -8, -6, -4, -3, -2, -1, -0.5, 0, 1, 2, 4, 6, 8, 10])
-_PROBES = 4.0 ** np.arange(-11, 4)
+_PROBES = 4.0 ** np.arange(-11, 4, dtype=np.float64)
 _ROUNDING = 16 * np.finfo(float).eps
 
 
@@ -72,7 +72,7 @@ def _size(points: Array) -> Array:
 
 
 def _newton(problem: Problem, points: Array, nudges: Array, downhill: bool) -> tuple[Array, Array]:
-    """Newton's move from each point, no longer than the point is far out, and its principal axes."""
+    """Newton's move from each point, kept to the point's own size, and its principal axes."""
     curvatures, axes = np.linalg.eigh(hessians(problem, points, nudges))
     slopes = np.einsum("rij,ir->rj", axes, np.nan_to_num(problem.gradients(points)))
     least = np.maximum(
@@ -84,7 +84,7 @@ def _newton(problem: Problem, points: Array, nudges: Array, downhill: bool) -> t
     return -np.einsum("rij,rj->ir", axes, along), axes
 
 
-def _slide(problem: Problem, points: Array, ways: Array, lengths: Array) -> tuple[Array, Array]:
+def _slide(problem: Problem, points: Array, ways: Array, lengths: Array) -> tuple[Array, Mask]:
     """The lowest place along `ways` (n, ways, points) that needs no climb, and if it is lower."""
     tried = points[:, None, None] + ways[:, None] * np.append(0, lengths)[:, None, None]
     losses = np.nan_to_num(problem.losses_over(tried), nan=np.inf, posinf=np.inf)
@@ -97,7 +97,7 @@ def _slide(problem: Problem, points: Array, ways: Array, lengths: Array) -> tupl
     return reached, (open_losses[best, each] < losses[0, 0] - noise) & far_enough
 
 
-def _walled(problem: Problem, points: Array, origins: Array) -> Array:
+def _walled(problem: Problem, points: Array, origins: Array) -> Mask:
     """False where J only seems to stop falling: on the tail of e^−θ, or at the edge of log θ."""
     ways = np.eye(len(points))[:, :, None] * _size(points)
     reach = np.array([[1e-9, 4], [-1e-9, -4]])[..., None, None]

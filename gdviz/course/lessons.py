@@ -5,14 +5,14 @@ from pathlib import Path
 
 
 def lessons() -> list[Path]:
-    """The notebooks of the course, in order: from the wheel, or from beside a checkout's package."""
+    """The course's notebooks, in order: from the wheel, or from a checkout."""
     package = Path(__file__).parents[1]
     shipped = sorted((package / "notebooks").glob("*.ipynb"))
     return shipped or sorted((package.parent / "notebooks").glob("*.ipynb"))
 
 
 def copy_lessons(folder: Path) -> list[Path]:
-    """Copy the lessons that `folder` lacks, and return those. A file that is there is left alone."""
+    """Copy the lessons that `folder` lacks, and return those. Other files are left alone."""
     folder.mkdir(parents=True, exist_ok=True)
     copied = []
     for lesson in lessons():

@@ -116,7 +116,7 @@ def add(axes: Any, panel: Panel, mark: Mark, text: dict[str, Any]) -> tuple[Arti
         look |= {"linewidth": mark.size * POINT, "alpha": mark.opacity}  # type: ignore[dict-item]
         return _sheet(axes, look, low, high) if solid else _patch(axes, look)
 
-    line = Line3D([], [], [], **pen(mark)) if solid else Line2D([], [], **pen(mark))
+    line: Any = Line3D([], [], [], **pen(mark)) if solid else Line2D([], [], **pen(mark))
     axes.add_line(line)
     put = line.set_data_3d if solid else line.set_data
     line.set_clip_on(mark.kind == "line")

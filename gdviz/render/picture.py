@@ -14,7 +14,7 @@ from PIL import Image
 from gdviz.core.notation import show
 from gdviz.render import artists, fonts, notebook
 from gdviz.render.packing import is_precise, narrowed
-from gdviz.scenes.marks import Mark
+from gdviz.scenes.marks import Mark, Panel
 from gdviz.scenes.palette import LIGHT
 from gdviz.scenes.readout import fill
 from gdviz.scenes.scene import Scene, Setting, Take
@@ -46,7 +46,7 @@ def quantized(image: Image.Image) -> Image.Image:
     """In 255 colours, with the paper pure white."""
     indexed = image.quantize(255, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
     colours = np.reshape(indexed.getpalette() or [], (-1, 3))
-    colours[indexed.getpixel((0, 0))] = 255
+    colours[np.asarray(indexed)[0, 0]] = 255
     indexed.putpalette(colours.ravel().tolist())
     return indexed
 
@@ -79,7 +79,8 @@ class Picture:
         rows = -(-len(reading) // self._per_row) + len(caption) + 1.3 * bool(scene.legend)
         below = _LINE * rows + 0.14
         height = round((down * tall + below) * 10) / 10
-        self.figure = Still((width, height), dpi=100, facecolor="white", layout="none")
+        self.figure = Still((width, height), dpi=100, facecolor="white")
+        self.figure.set_layout_engine("none")  # whatever the user's matplotlibrc says
         FigureCanvasAgg(self.figure)
 
         self._movers: list[tuple[Mark, artists.Mover]] = []
@@ -135,8 +136,9 @@ class Picture:
                 entries.append((verdict.text, "ink"))
         return [(row, colour) for words, colour in entries for row in textwrap.wrap(words, letters)]
 
-    def _add_panel(self, panel: Any, cell: tuple[float, float, float, float]) -> None:
+    def _add_panel(self, panel: Panel, cell: tuple[float, float, float, float]) -> None:
         left, bottom, width, height = cell
+        options: dict[str, Any]
         if len(panel.axes) == 3:
             box = left + 0.05, bottom + 0.22, width - 0.3, height - 0.55
             options = {"projection": "3d", "computed_zorder": False, "proj_type": "ortho"}

@@ -1,6 +1,7 @@
 """Scenes whose sliders choose the run."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -56,6 +57,12 @@ def explorer(
     return Scene(
         drawn, arithmetic(first), record, sliders, "step", reveal, facts, plan.problem.scalar
     )
+
+
+def without_alpha(scene: Scene) -> Scene:
+    """An explorer that keeps to its first α."""
+    alpha, *others = scene.sliders
+    return replace(scene, sliders=others, facts={**scene.facts, "alpha": alpha.value})
 
 
 def race(

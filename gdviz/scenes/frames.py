@@ -22,7 +22,7 @@ def thin(steps: int, most: int) -> Indices:
     Every gap is odd, so a path that changes sides at each step does so at each frame.
 
     >>> thin(1000, 12).tolist()
-    [0, 1, 2, 3, 6, 15, 36, 83, 190, 435, 1000]
+    [0, 1, 2, 3, 6, 15, 36, 81, 190, 435, 1000]
     """
     if steps < most:
         return np.arange(steps + 1)

@@ -6,7 +6,7 @@ The hues are Okabe and Ito's, which stay apart under the common kinds of colour 
 import numpy as np
 
 SHADES = 12
-SERIES = ("path", "curve", "slope", "purple", "gold", "ink", "sky", "faint")
+SERIES = ("path", "slope", "purple", "gold", "ink", "curve", "sky", "faint")
 
 _COLOURS = {
     "paper": ("#ffffff", "#111111"),

@@ -12,8 +12,8 @@ from gdviz.scenes.affine import Affine, column, weave
 from gdviz.scenes.fit import fit_panel
 from gdviz.scenes.marks import WHOLE, Mark, Panel, dot, mark
 from gdviz.scenes.palette import SERIES
-from gdviz.scenes.relief import Relief
 from gdviz.scenes.region import story
+from gdviz.scenes.relief import Relief
 from gdviz.scenes.stage import Stage
 
 

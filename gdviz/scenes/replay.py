@@ -1,6 +1,7 @@
 """Scenes of runs that are already recorded."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from gdviz.core.notation import show
 from gdviz.core.regression import Regression
 from gdviz.core.trace import Trace
 from gdviz.scenes import axes, frames
+from gdviz.scenes.marks import Mark
 from gdviz.scenes.palette import SERIES
 from gdviz.scenes.panels import PANELS, choose
 from gdviz.scenes.readout import Line, line, literal
@@ -103,6 +105,23 @@ def replay(
         reveal=reveal,
         facts={} if named else facts,
     )
+
+
+def apart(runs: Mapping[Any, Trace], limits: Any = None) -> Scene:
+    """Labelled runs, each alone on its copy of the landscape."""
+    named = labelled(runs)
+    size = len(next(iter(named.values())).problem.names)
+    scene = replay(runs, ["curve" if size == 1 else "contour"], limits)
+    (together,) = scene.panels
+
+    def shows(mark: Mark, runner: Runner) -> bool:
+        return all(name.endswith(runner.suffix) for name in mark.coordinates[0].terms)
+
+    panels = [
+        replace(together, title=label, marks=tuple(m for m in together.marks if shows(m, runner)))
+        for label, runner in zip(named, runners_of(len(named)), strict=True)
+    ]
+    return replace(scene, panels=panels)
 
 
 def _same_ground(one: Trace, other: Trace) -> bool:

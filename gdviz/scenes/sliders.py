@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -99,25 +100,23 @@ def span_slider(name: str, label: str, value: float, span: Span, most: int = 60)
     """Round stops across `span`, and the value itself."""
     stops = multiples(span, most)
     if len(stops) < 0.55 * most:  # halve a step of 5 into 2.5 rather than feel coarse
-        stops = sorted(
-            {*stops, *(tidy((a + b) / 2, 15) for a, b in zip(stops, stops[1:], strict=False))}
-        )
+        stops = sorted({*stops, *(tidy((a + b) / 2, 15) for a, b in pairwise(stops))})
     return Slider(name, label, value, sorted({*stops, value}))
 
 
 def start_sliders(plan: Plan, spans: Sequence[Span], most: int = 50) -> list[Slider]:
-    """One for each parameter. Of many parameters, only the first four get a control."""
+    """One for each parameter. Each control costs recordings, so of many only a few get one."""
     size, sliders = len(plan.start), []
     most = 80 if size == 1 else most if size == 2 and plan.problem.cheap else 24
     for i, (name, value) in enumerate(zip(plan.problem.names, plan.start.tolist(), strict=True)):
         slider = span_slider(f"start{i}", f"start {name}", value, spans[i], most)
-        sliders.append(slider if size <= 6 or i < 4 else replace(slider, stops=()))
+        sliders.append(slider if size <= 6 or (i < 4 and size <= 24) else replace(slider, stops=()))
     return sliders
 
 
 def batch_slider(problem: Regression, size: int) -> Slider:
     rows = len(problem.y)
-    sizes = {*range(1, 6), *(int(tidy(n, 1)) for n in np.geomspace(1, min(rows, 1000), 14))}
+    sizes = {int(tidy(n, 2 if n < 20 else 1)) for n in np.geomspace(1, min(rows, 1000), 18)}
     stops = sorted({float(n) for n in (*sizes, size, rows) if n <= rows})
     return Slider("batch_size", "batch size", float(size), stops, check=lambda v, n: whole(v, n, 1))
 

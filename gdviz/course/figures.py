@@ -1,0 +1,173 @@
+"""The lessons' own figures. Each returns a Player.
+
+`problem` is a function, a formula or a Regression, as for `descend`. `limits` is the region to
+plot: (low, high) for one parameter, or a list of two such pairs.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from gdviz.core.arrays import Array, positive
+from gdviz.core.notation import count
+from gdviz.core.plan import ProblemLike, make_plan, pose
+from gdviz.core.problem import Problem
+from gdviz.core.regression import Regression
+from gdviz.core.rules import Momentum
+from gdviz.core.trace import Trace
+from gdviz.render.player import Player
+from gdviz.scenes import explorer, replay
+from gdviz.scenes.axes import Span
+from gdviz.scenes.figures import basins as basin_scenes
+from gdviz.scenes.figures import batches as batch_scenes
+from gdviz.scenes.figures import fitting, maps, slopes
+from gdviz.scenes.figures import valley as valley_scenes
+from gdviz.scenes.region import given_region
+
+
+def tangent(problem: ProblemLike, at: float, limits: Any) -> Player:
+    """Slide a point along a curve, beside the curve of its slope.
+
+    >>> tangent(lambda x: x**2, at=1, limits=(-3, 3)).values
+    {'theta': 1.0}
+    """
+    return Player(slopes.sliding_tangent(*_posed(problem, at, limits, 1)))
+
+
+def slices(problem: ProblemLike, at: Any, limits: Any) -> Player:
+    """Cut a surface along each axis. The slopes of the cuts are the partial derivatives."""
+    return Player(slopes.slices(*_posed(problem, at, limits, 2)))
+
+
+def dial(problem: ProblemLike, at: Any, limits: Any) -> Player:
+    """Turn on the spot, and watch the slope in the direction that you face."""
+    return Player(slopes.dial(*_posed(problem, at, limits, 2)))
+
+
+def side_by_side(runs: Mapping[Any, Trace], limits: Any = None) -> Player:
+    """Labelled runs, or a sweep, each in a panel of its own."""
+    return Player(replay.apart(runs, limits))
+
+
+def alpha_map(
+    problem: ProblemLike,
+    start: Any,
+    alpha: float,
+    *,
+    limits: Any = None,
+    alpha_range: Any = None,
+    presets: Any = None,
+    **options: Any,
+) -> Player:
+    """A descent beside the map of steps needed against α. Options are those of `descend`."""
+    plan = make_plan(problem, start, **options).with_alpha(positive(alpha, "alpha"))
+    return Player(maps.alpha_map(plan, limits, alpha_range, presets))
+
+
+def basins(
+    problem: ProblemLike, start: Any, alpha: float, limits: Any, max_steps: int = 500
+) -> Player:
+    """Each start coloured by the minimum that it leads to, for one or two parameters."""
+    plan = make_plan(problem, start, max_steps=max_steps, runs=2000).with_alpha(alpha)
+    if len(plan.start) > 2:
+        raise ValueError("Basins can be drawn for one or two parameters.")
+    return Player(basin_scenes.basins(plan, limits))
+
+
+def fit_by_hand(problem: Regression, start: Any, limits: Any, landscape: bool = False) -> Player:
+    """Sliders for a line's intercept and slope. `landscape` adds its point on the loss surface."""
+    _, point, spans = _posed(_a_line(problem), start, limits, 2)
+    return Player(fitting.by_hand(problem, point, spans, landscape))
+
+
+def outlier(problem: Regression, row: int = -1) -> Player:
+    """Move one data point, and compare the best lines by squared and by absolute error."""
+    return Player(fitting.outlier(_a_line(problem), row))
+
+
+def valley(problem: Regression) -> Player:
+    """Morph the contours from the raw feature to the standardized one."""
+    return Player(valley_scenes.valley(_a_line(problem)))
+
+
+def fan(problem: Regression, at: Any, alpha: float, limits: Any) -> Player:
+    """The steps that many mini-batches would take from one point, around the full step."""
+    _, point, spans = _posed(_a_line(problem), at, limits, 2)
+    return Player(batch_scenes.fan(problem, point, positive(alpha, "alpha"), spans))
+
+
+def batches(
+    problem: Regression,
+    start: Any,
+    alpha: float,
+    batch_size: int,
+    *,
+    limits: Any = None,
+    **options: Any,
+) -> Player:
+    """Mini-batch descent, with each step's batch lit up in the data."""
+    plan = make_plan(_a_line(problem), start, batch_size=batch_size, **options).with_alpha(alpha)
+    return Player(batch_scenes.highlighted(plan, problem, limits))
+
+
+def momentum_map(
+    problem: ProblemLike,
+    start: Any,
+    alpha: float,
+    beta: float,
+    *,
+    limits: Any = None,
+    max_steps: int = 1000,
+) -> Player:
+    """Momentum beside the map of steps needed over α and β."""
+    plan = make_plan(problem, start, rule=Momentum(beta), max_steps=max_steps, runs=1500)
+    return Player(maps.momentum_map(plan.with_alpha(positive(alpha, "alpha")), limits))
+
+
+def race(
+    problem: ProblemLike,
+    start: Any,
+    runners: Mapping[str, Mapping[str, Any]],
+    *,
+    by: str = "step",
+    panels: Sequence[str] | None = None,
+    limits: Any = None,
+    reveal: bool = True,
+    **options: Any,
+) -> Player:
+    """Several descents from one start, which sliders move.
+
+    Each runner has its own `alpha`, and may have a `rule` or a `batch_size`. Other options of
+    `descend` hold for all. `by="points seen"` runs the clock on data points instead of steps.
+
+    >>> import gdviz as gd
+    >>> runners = {"plain": {"alpha": 0.09}, "Momentum": {"alpha": 0.05, "rule": gd.Momentum(0.5)}}
+    >>> [run.status for run in race("x^2 + 10y^2", (4, 1), runners).trace.values()]
+    ['converged', 'converged']
+    """
+    if by not in ("step", replay.POINTS_SEEN):
+        raise ValueError(f'by must be "step" or "{replay.POINTS_SEEN}", not {by!r:.60}.')
+    if not 1 <= len(runners) <= 8:
+        raise ValueError(f"A race has 1 to 8 runners, not {len(runners)}.")
+    posed, plans = pose(problem, start)[0], {}
+    for label, own in runners.items():
+        settings = {**options, **own}
+        alpha = settings.pop("alpha", None)
+        plan = make_plan(problem, start, **settings).with_alpha(alpha)
+        plans[str(label)] = replace(plan, problem=posed)
+    return Player(explorer.race(plans, panels, limits, reveal, by))
+
+
+def _posed(
+    problem: ProblemLike, at: Any, limits: Any, size: int
+) -> tuple[Problem, Array, list[Span]]:
+    posed, point = pose(problem, at)
+    if len(point) != size:
+        raise ValueError(f"This figure needs a function of {count(size, 'parameter')}.")
+    return posed, point, given_region(limits, size)
+
+
+def _a_line(problem: Regression) -> Regression:
+    if not (isinstance(problem, Regression) and problem.intercept and len(problem.names) == 2):
+        raise TypeError("This figure needs a gd.Regression with one feature and an intercept.")
+    return problem

@@ -1,0 +1,237 @@
+"""The playground: stock ipywidgets around a player."""
+
+import html
+import io
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from gdviz.core.function import Function
+from gdviz.core.plan import pose
+from gdviz.core.regression import Regression
+from gdviz.course.landscapes import LANDSCAPES, RULES
+from gdviz.render import notebook
+from gdviz.render.player import Player
+from gdviz.render.views import explore
+
+if TYPE_CHECKING:
+    from gdviz.core.reading import Table
+
+_ENCODINGS = {
+    "UTF-8": "utf-8",
+    "Chinese, simplified (GBK)": "gb18030",
+    "Chinese, traditional (Big5)": "big5",
+    "Japanese (Shift JIS)": "cp932",
+    "Western (Windows)": "cp1252",
+    "UTF-16": "utf-16",
+}
+
+
+class Playground(widgets.VBox):  # type: ignore[misc]
+    """Choose a landscape, type a formula or upload a data file; choose a rule; and play.
+
+    >>> playground = Playground()
+    >>> playground.formula.value = "(x - 3)^2"
+    >>> playground.code
+    "gd.explore('(x - 3)^2', start=1.0, alpha=0.2)"
+    """
+
+    def __init__(self) -> None:
+        def sized(width: str) -> dict[str, Any]:
+            return {"layout": {"width": width}, "style": {"description_width": "auto"}}
+
+        self.landscape = widgets.Dropdown(
+            description="Landscape", options=[*LANDSCAPES], **sized("16em")
+        )
+        self.rule = widgets.Dropdown(description="Rule", options=[*RULES], **sized("14em"))
+        self.upload = widgets.FileUpload(
+            description="Data file", accept=".csv,.tsv,.txt,.dat,.xlsx"
+        )
+        self.formula = widgets.Text(description="Formula", continuous_update=False, **sized("27em"))
+        self.encoding = widgets.Dropdown(
+            description="Encoding", options=_ENCODINGS, **sized("19em")
+        )
+        self.target = widgets.Dropdown(description="Predict", **sized("15em"))
+        self.features = widgets.SelectMultiple(description="from", rows=4, **sized("15em"))
+        self.standardize = widgets.Checkbox(description="standardize", indent=False, **sized("9em"))
+        self._typeset, self._code_line, self._about = (
+            widgets.HTMLMath(),
+            widgets.HTML(),
+            widgets.HTML(),
+        )
+        self.errors = {name: widgets.HTML() for name in ("rule", "formula", "file")}
+        wrap = {"layout": {"flex_flow": "row wrap", "gap": "0 1em"}}
+        self._file_row = widgets.Box(
+            [self.encoding, self.target, self.features, self.standardize], **wrap
+        )
+        self._file_row.layout.display = "none"
+        self._stage = widgets.Box()
+        rows = [
+            widgets.Box([self.landscape, self.rule, self.upload], **wrap),
+            self.errors["rule"],
+            self._file_row,
+            self.errors["file"],
+            widgets.Box([self.formula, self._typeset, self._about], **wrap),
+            self.errors["formula"],
+        ]
+        super().__init__([*rows, self._stage, self._code_line])
+        self.add_class("gdviz-playground")
+
+        self._filling = False  # while True, it is this class that sets the controls
+        self._file: tuple[str, bytes] = ("", b"")
+        self._table: Table | None = None
+        self._again: Callable[[], None] = self._show_landscape  # what a new rule applies to
+        self._call: tuple[str, Any, Any] = ("", None, None)  # problem as code, limits, rule
+        self.player: Player
+        for control, place, action in (
+            (self.landscape, "rule", self._show_landscape),
+            (self.rule, "rule", lambda: self._again()),
+            (self.formula, "formula", self._show_formula),
+            (self.upload, "file", self._receive_file),
+            (self.encoding, "file", self._read_file),
+            (self.target, "file", self._retarget),
+            (self.features, "file", self._show_data),
+            (self.standardize, "file", self._show_data),
+        ):
+            control.observe(lambda _, p=place, a=action: self._attempt(p, a), "value")
+        self._attempt("rule", self._show_landscape)
+        notebook.close_on_rerun(self)
+
+    @property
+    def code(self) -> str:
+        """The call that reproduces what is on show."""
+        player, (problem, limits, rule) = self.player, self._call
+        parts = [problem, f"start={player.start}", f"alpha={player.alpha}"]
+        if rule:
+            beta = "" if player.beta is None else f"beta={player.beta}"
+            parts.append(f"rule=gd.{rule.name}({beta})")
+        return f"gd.explore({', '.join(parts + [f'limits={limits}'] * bool(limits))})"
+
+    def close(self) -> None:
+        def close_all(widget: Any) -> None:
+            for part in getattr(widget, "children", ()):
+                close_all(part)
+            for part in (widget.layout, getattr(widget, "style", None), widget):
+                if part and part is not self:
+                    part.close()
+
+        if self.comm is not None:
+            close_all(self)
+            super().close()
+
+    def _ipython_display_(self) -> None:
+        figure = self.player.picture().figure
+        notebook.show_with_still(self, figure.png(small=True), round(100 * figure.get_figwidth()))
+
+    def _attempt(self, place: str, action: Callable[[], None]) -> None:
+        """An error appears beside its control, and the last good picture stays."""
+        if self._filling:
+            return
+        self._filling, told = True, ""
+        try:
+            action()
+        except Exception as error:  # nobody would see a callback's traceback
+            colour = "var(--jp-error-color1, #c00)"
+            told = (
+                f'<div role="alert" style="color: {colour}; line-height: 1.4">{_text(error)}</div>'
+            )
+        finally:
+            self._filling = False
+        for name, box in self.errors.items():
+            box.value = told if name == place else ""
+            box.layout.display = None if box.value else "none"
+
+    def _show(
+        self, problem: Any, code: str, start: Any = None, alpha: Any = None, limits: Any = None
+    ) -> None:
+        rule = RULES[self.rule.value]
+        player = explore(
+            problem, start, None if rule and rule.stride else alpha, rule=rule, limits=limits
+        )
+        player.layout.width = "100%"
+        player.observe(lambda _: self._write_code(), "values")
+        previous, self._stage.children = self._stage.children, [player]
+        for old in previous:
+            old.close()
+        self.player, self._call = player, (code, limits, rule)
+        formula = getattr(problem, "formula", None)
+        self._typeset.value = f"\\(J = {html.escape(formula.latex)}\\)" if formula else ""
+        self._about.value = "" if formula else _text(problem)
+        self._write_code()
+
+    def _write_code(self) -> None:
+        self._code_line.value = (
+            f'<code style="user-select: all; line-height: 1.4">{_text(self.code)}</code>'
+        )
+
+    def _show_landscape(self) -> None:
+        formula, start, limits, alpha = LANDSCAPES[self.landscape.value]
+        self._show(Function(formula), repr(formula), start, alpha, limits)
+        self.formula.value, self._again = formula, self._show_landscape
+
+    def _show_formula(self, text: str | None = None) -> None:
+        typed = self.formula.value if text is None else text
+        function = Function(typed)
+        self._show(function, repr(typed), _some_start(function))
+        self.landscape.value, self._again = None, lambda: self._show_formula(typed)
+
+    def _receive_file(self) -> None:
+        if self.upload.value:
+            self._file = self.upload.value[0]["name"], bytes(self.upload.value[0]["content"])
+            self._file_row.layout.display = None
+            self._read_file()
+
+    def _read_file(self) -> None:
+        from gdviz.core.reading import read_table
+
+        self._table, self.target.options, self.features.options = None, [], []
+        file = io.BytesIO(self._file[1])
+        file.name = self._file[0]
+        table = self._table = read_table(file, self.encoding.value)
+        self.target.options = self.features.options = table.numeric
+        data = table.select()
+        self.target.value, self.features.value = data.target, data.features
+        self._show_data()
+
+    def _retarget(self) -> None:
+        others = [name for name in self.features.value if name != self.target.value]
+        self.features.value = others or [n for n in self.features.options if n != self.target.value]
+        self._show_data()
+
+    def _show_data(self) -> None:
+        if self._table is None:
+            return self._read_file()
+        target, features = self.target.value, list(self.features.value)
+        problem = Regression(self._table.select(target, features))
+        encoding = "" if self.encoding.value == "utf-8" else f", encoding={self.encoding.value!r}"
+        code = f"gd.Regression.from_csv({self._file[0]!r}, {target!r}, {features!r}{encoding})"
+        if self.standardize.value:
+            problem, code = problem.standardized(), f"{code}.standardized()"
+        self._show(problem, code)
+        self.landscape.value, self.formula.value = None, ""
+        self._again = lambda: self._show(problem, code)
+        return None
+
+
+def _text(anything: object) -> str:
+    return html.escape(str(anything))
+
+
+def _some_start(function: Function) -> Any:
+    """A start inside the formula's domain, on a slope if there is one."""
+    assert function.formula
+    size, flat = len(function.formula.names), []
+    for value in (1, 2, 0.5, -1, 5, -5, 0, 50):
+        start = value if size == 1 else (value * (1 + np.arange(size) % 2 / 2)).tolist()
+        try:
+            problem, point = pose(function, start)
+        except ValueError:
+            continue
+        if problem.gradients(point[:, None]).all():
+            return start
+        flat.append(start)
+    if not flat:
+        raise ValueError("This formula has no value near 0. Use gd.explore, and give it a start.")
+    return flat[0]

@@ -1,0 +1,1 @@
+"""The scenes that the lessons add to those of plot, animate and explore."""

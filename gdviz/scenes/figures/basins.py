@@ -1,0 +1,78 @@
+"""Colour each start by the minimum that it leads to."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gdviz.core.arrays import Array
+from gdviz.core.loop import Ending, walk
+from gdviz.core.notation import show_point
+from gdviz.core.plan import Plan
+from gdviz.scenes.explorer import explorer, without_alpha
+from gdviz.scenes.marks import Mark, mark
+from gdviz.scenes.panels import star
+from gdviz.scenes.relief import Relief, outline
+from gdviz.scenes.scene import Scene
+
+_COLOURS = ("sky", "gold", "slope", "purple", "curve", "faint")
+_TOGETHER = 2000  # starts that step side by side
+
+
+def basins(plan: Plan, limits: Any) -> Scene:
+    flat = len(plan.start) == 1
+    scene = without_alpha(explorer(plan, ["curve" if flat else "contour", "loss"], limits))
+    panel = scene.panels[0]
+    spans = [axis.span for axis in panel.axes[: len(plan.start)]]
+    runs = [
+        np.linspace(*span, 600 if flat else 110 if plan.problem.cheap else 50) for span in spans
+    ]
+    starts = np.array(np.meshgrid(*runs))
+    minima, owners = _destinations(plan, starts.reshape(len(runs), -1), np.ptp(spans) / 200)
+    owners = owners.reshape(starts.shape[1:])
+    if flat:  # bands as tall as the panel
+        runs, owners = [runs[0], np.array(panel.axes[1].span)], np.vstack([owners, owners])
+
+    marks: list[Mark] = []
+    for index, minimum in enumerate(minima.T[: len(_COLOURS)]):
+        region = outline(runs[0], runs[1], _softened(owners == index), 0.5, 2)
+        label = f"ends at {show_point(minimum.round(6), 3)}"
+        marks.append(mark("area", *region, colour=_COLOURS[index], opacity=0.3, label=label))
+    relief = Relief(plan.problem, spans)
+    marks += [relief.curve()] if flat else relief.contours(filled=False)
+    marks.append(star(*minima, *[plan.problem.losses_over(minima)] * flat))
+    marks += [each for each in panel.marks if each.moves and each.kind != "arrow"]
+    coloured = replace(panel, title="Where each start ends", marks=tuple(marks))
+    return replace(scene, panels=[coloured, *scene.panels[1:]])
+
+
+@np.errstate(all="ignore")
+def _destinations(plan: Plan, starts: Array, near: float) -> tuple[Array, np.ndarray]:
+    """The minima reached, one column each, and for each start the index of its own, or −1."""
+    ends = np.full_like(starts, np.nan)
+    inside = np.flatnonzero(np.isfinite(plan.problem.losses_over(starts)))
+    for some in np.array_split(inside, 1 + len(inside) // _TOGETHER):
+        for index, path in zip(
+            some, walk([replace(plan, start=starts[:, i]) for i in some]), strict=True
+        ):
+            if path.ending is Ending.RULE:
+                ends[:, index] = path.thetas[:, -1]
+    owners, minima = np.full(starts.shape[1], -1), list[Array]()
+    pending = np.isfinite(ends[0])
+    while pending.any() and len(minima) < len(_COLOURS):
+        end = ends[:, [pending.argmax()]]
+        together = abs(ends - end).max(axis=0) < near
+        pending &= ~together
+        lowest = plan.problem.minima(end)
+        if abs(lowest - end).max() < near:  # not a hilltop on which a start happened to sit
+            owners[together] = len(minima)
+            minima.append(lowest[:, 0])
+    if not minima:
+        raise ValueError("No start in this region reaches a minimum. Try another α or more steps.")
+    return np.column_stack(minima), owners
+
+
+def _softened(mask: np.ndarray) -> Array:
+    """Each cell blended a little with its neighbours, which rounds off the grid's staircase."""
+    around = np.lib.stride_tricks.sliding_window_view(np.pad(mask, 1, mode="edge"), (3, 3))
+    return around.mean(axis=(2, 3))

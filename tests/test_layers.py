@@ -1,0 +1,40 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import gdviz
+
+LAYERS = ["core", "scenes", "render", "course"]
+PAINTING = {"matplotlib", "mpl_toolkits", "anywidget", "ipywidgets", "IPython", "PIL"}
+
+
+def imports(layer):
+    for file in (Path(gdviz.__file__).parent / layer).rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{file.name} has a relative import"
+                yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
+            elif isinstance(node, ast.Import):
+                yield from (alias.name.split(".") for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_one_way(layer):
+    used = {".".join(parts[1:2]) for parts in imports(layer) if parts[0] == "gdviz"}
+    assert used <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+@pytest.mark.parametrize("layer", LAYERS[:2])
+def test_numbers_and_scenes_know_no_painter(layer):
+    assert not PAINTING & {parts[0] for parts in imports(layer)}
+
+
+def test_slow_libraries_load_only_when_needed():
+    code = "import sys, gdviz; gdviz.explore(lambda t: t * t, 1); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
+    assert not {"sympy", "pandas", "matplotlib", "torch"} & set(loaded.stdout.split())
