@@ -1,0 +1,65 @@
+"""The form of the lessons. nbval checks their numbers, and the browser tests their figures."""
+
+import re
+
+import nbformat
+import numpy as np
+import pytest
+
+import gdviz as gd
+from gdviz.course.lessons import lessons
+
+every = pytest.mark.parametrize("path", lessons(), ids=lambda path: path.name[:2])
+taught = pytest.mark.parametrize("path", lessons()[1:10], ids=lambda path: path.name[:2])
+
+
+def cells(path):
+    return nbformat.read(path, as_version=4).cells
+
+
+def test_the_course_is_whole():
+    assert [path.name[:2] for path in lessons()] == [f"{n:02}" for n in range(11)]
+
+
+@every
+def test_a_lesson_reads_well_unrun(path):
+    book, text = nbformat.read(path, as_version=4), path.read_text(encoding="utf-8")
+    assert len(text.encode()) < 1_000_000
+    assert "widgets" not in book.metadata
+    assert any("image/png" in output.get("data", {}) for output in book.cells[1].outputs)
+    assert not re.search(r"/(tmp|home|root|work|Users)/\w+/|\"stderr\"", text)
+    for target in re.findall(r"\]\(([^)]+\.ipynb)\)", text):
+        assert (path.parent / target).exists()
+
+
+@every
+def test_slides_use_only_what_deck_can_show(path):
+    kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells(path)]
+    assert kinds[0] == "slide"
+    assert set(kinds) == {"slide", None}
+
+
+@taught
+def test_a_lesson_has_figures_and_questions(path):
+    outputs = [output for cell in cells(path) for output in cell.get("outputs", [])]
+    assert sum("image/png" in output.get("data", {}) for output in outputs) >= 2
+    prose = "".join(cell.source for cell in cells(path))
+    asked = re.findall(r"\*\*Question (\d+)\.", prose)
+    assert asked == [str(n + 1) for n in range(prose.count("<b>Answer.</b>"))]
+    assert len(asked) >= 3
+
+
+@taught
+def test_each_blank_fails_its_check_and_each_solution_passes(path):
+    book = cells(path)
+    blanks = [i for i, cell in enumerate(book) if "exercise" in cell.metadata.get("tags", [])]
+    assert blanks
+    for index in blanks:
+        blank, check, folded = (cell.source for cell in book[index : index + 3])
+        solution = re.search(r"```python\n(.*)```", folded, re.DOTALL)[1]
+        names = {"np": np, "gd": gd}
+        exec(blank, names)
+        feedback = eval(check, names)
+        assert (feedback.passed, feedback.attempted) == (False, False)
+        exec(solution, names)
+        assert eval(check, names).passed
