@@ -1,0 +1,35 @@
+# `make lab` and `make test` need only Python 3.11+ and make.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# The notebooks' kernel is whichever `python` comes first.
+export PATH := $(abspath $(BIN)):$(PATH)
+
+.PHONY: lab test lint bench lessons
+
+lab: $(VENV)/has-present
+	$(BIN)/gdviz lab my-lessons $(LAB_OPTIONS)
+
+test: $(VENV)/has-present $(VENV)/has-test
+	$(BIN)/pytest --nbval --nbval-current-env -n 2 --dist loadfile
+
+lint: $(VENV)/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npm install --no-audit --no-fund --silent
+	npm run --silent lint
+
+bench: $(VENV)/has-present $(VENV)/has-bench
+	$(BIN)/python -m benchmarks $(ONLY)
+
+lessons: $(VENV)/has-present
+	$(BIN)/python scripts/refresh_lessons.py
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gdviz needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+$(VENV)/has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	@touch $@
