@@ -1,0 +1,32 @@
+"""Run All in each lesson with a fresh kernel, and exporting the whole course."""
+
+import shutil
+import tempfile
+from pathlib import Path
+from time import perf_counter
+
+from lab import chromium, jupyterlab
+
+from benchmarks.report import heading, row
+from gdviz.course.export import export_site
+from gdviz.course.lessons import lessons
+
+_PEAK = "int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) * 1.024e-3"
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        began = perf_counter()
+        export_site(Path(folder), lessons())
+        exporting = perf_counter() - began
+        sizes = {page.stem: page.stat().st_size / 1e6 for page in Path(folder).glob("*.html")}
+    heading("lesson", "Run All", "kernel's peak memory", "exported page")
+    with chromium() as browser, jupyterlab(browser) as lab:
+        for lesson in lessons():
+            shutil.copy(lesson, lab.folder)
+            with lab.open(lesson.name) as book:
+                began = perf_counter()
+                book.run_all()
+                taken, peak = perf_counter() - began, book.python(value=_PEAK)
+            row(lesson.name[:2], f"{taken:.1f} s", f"{peak:.0f} MB", f"{sizes[lesson.stem]:.1f} MB")
+    print(f"\nThe whole course exports in {exporting:.0f} s.")

@@ -1,0 +1,33 @@
+"""Medians, and rows of a Markdown table."""
+
+from collections.abc import Callable
+from statistics import median
+from time import perf_counter
+
+
+def seconds(*jobs: Callable[[], object], rounds: int = 5) -> list[float]:
+    """The median time of each job. They take turns, so that noise falls on all alike."""
+    times: list[list[float]] = [[] for _ in jobs]
+    for _ in range(rounds + 1):
+        for job, taken in zip(jobs, times, strict=True):
+            began = perf_counter()
+            job()
+            taken.append(perf_counter() - began)
+    return [median(taken[1:]) for taken in times]  # the first round warms up
+
+
+def row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def ms(time: float) -> str:
+    return f"{1000 * time:,.{int(time < 0.02)}f} ms"
+
+
+def versus(what: str, ours: float, theirs: float) -> None:
+    row(what, ms(ours), ms(theirs), f"{theirs / ours:.1f}×")
