@@ -79,6 +79,11 @@ def test_aligned_becomes_rows_and_columns():
     assert [[cell.text for cell in row("mtd")] for row in rows] == [["a", "=b"], ["", "=c"]]
 
 
+def test_equations_side_by_side_can_wrap():
+    parts = prose(r"$$a = 1 \qquad b = {2 \qquad 3}$$")("math")
+    assert [part.text for part in parts] == ["a=1", "b=23"]
+
+
 def test_text_in_an_equation_stays_text():
     assert prose(rf"$\text{{{LABEL}}}$").mtext.text == LABEL
 

@@ -2,7 +2,8 @@
 
 import html
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import groupby, pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -36,7 +37,17 @@ def mathml(latex: str, display: bool) -> str:
         _mend_symbol(element)
         _space_as_tex(element)
         _mark_matrix(element)
-    return tostring(math, encoding="unicode", short_empty_elements=False)
+    parts = _split_at_gaps(math) if display else [math]
+    return "".join(tostring(part, "unicode", short_empty_elements=False) for part in parts)
+
+
+def _split_at_gaps(math: Element) -> Iterator[Element]:
+    r"""MathML never wraps. Cut at each \qquad, equations side by side can stack on a phone."""
+    for is_gap, symbols in groupby(math[0], lambda symbol: symbol.get("width") == "2em"):
+        if not is_gap:
+            part = Element("math", math.attrib)
+            part.extend(list(symbols))
+            yield part
 
 
 def _mend_symbol(symbol: Element) -> None:
@@ -55,12 +66,16 @@ def _mend_symbol(symbol: Element) -> None:
 def _space_as_tex(parent: Element) -> None:
     if parent.tag not in ("mrow", "mtd"):
         return
-    for left, right in pairwise(parent):
+    for left, right in pairwise(symbol for symbol in parent if not _is_space(symbol)):
         if left.tag == "mo" and left.text not in _OPERAND_ENDS and right.text in ("−", "+", "±"):
             right.set("form", "prefix")  # a sign, as in x = −1
         for name, other, side in ((left, right, "right"), (right, left, "left")):
             if name.tag == "mi" and len(name.text or "") > 1 and other.tag != "mo":
                 name.set("style", f"{name.get('style', '')}margin-{side}:.17em;")  # as in 2 cos x
+
+
+def _is_space(symbol: Element) -> bool:
+    return symbol.tag in ("mspace", "mtext") and not (symbol.text or "").strip()
 
 
 def _mark_matrix(row: Element) -> None:
