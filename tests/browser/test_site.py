@@ -58,6 +58,11 @@ TALK = [
 ]
 PLAIN = [new_markdown_cell("# One\n\nFirst.\n\n## Two\n\nSecond."), new_markdown_cell("## Three")]
 
+CROWDED = [
+    new_markdown_cell("# Full\n\n<details>\n\n" + "A line.\n\n" * lines + "</details>")
+    for lines in (16, 30)
+]
+
 
 def export(folder, notebooks, player_bytes):
     with pytest.MonkeyPatch.context() as patch:
@@ -68,9 +73,10 @@ def export(folder, notebooks, player_bytes):
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("talk")
-    for name, cells in {"talk": TALK, "plain": PLAIN}.items():
-        nbformat.write(new_notebook(cells=cells), folder / f"{name}.ipynb")
-    return export(folder / "site", [folder / "talk.ipynb", folder / "plain.ipynb"], 150_000)
+    notebooks = [folder / f"{name}.ipynb" for name in ("talk", "plain", "crowded")]
+    for notebook, cells in zip(notebooks, [TALK, PLAIN, CROWDED], strict=True):
+        nbformat.write(new_notebook(cells=cells), notebook)
+    return export(folder / "site", notebooks, 150_000)
 
 
 @pytest.fixture(scope="module")
@@ -205,20 +211,11 @@ def test_aligned_equations_line_up(talk):
     assert first["y"] < second["y"]
 
 
-# Runs in the page, for a round trip at each key would take most of the test's time.
-_WALK = """async () => {
-  const main = document.querySelector("main"), place = document.querySelector("#place");
-  const overflowing = new Set(), frame = () => new Promise(requestAnimationFrame);
-  for (let before; before !== (before = place.value + main.querySelectorAll("[open]").length
-                                        + "," + main.querySelectorAll(".awaited").length);) {
-    await frame();
-    const shown = [main, ...main.querySelectorAll("pre, table, .equation")];
-    if (main.scrollHeight > innerHeight || shown.some((e) => e.scrollWidth > e.clientWidth + 1)) {
-      overflowing.add(place.value);
-    }
-    main.dispatchEvent(new KeyboardEvent("keydown", { key: "PageDown" }));
-  }
-  return [...overflowing];
+_OVERFLOWS = """async () => {
+  await new Promise(requestAnimationFrame);
+  const main = document.querySelector("main");
+  const boxes = [main, ...main.querySelectorAll("pre, table, .equation")];
+  return main.scrollHeight > innerHeight || boxes.some((box) => box.scrollWidth > box.clientWidth);
 }"""
 _PROSE = """() => {
   const copy = document.querySelector("main").cloneNode(true);
@@ -227,13 +224,30 @@ _PROSE = """() => {
 }"""
 
 
+def overflowing_slides(page):
+    """Walk to the end with PageDown, which opens every answer on the way."""
+    place, overflowing = press(page, "s"), set()
+    last = "{0} / {0}".format(place.split()[-1])
+    folded = page.locator("details:not([open], .source):visible, .awaited:not(.offstage)")
+    for _ in range(200):
+        if page.evaluate(_OVERFLOWS):
+            overflowing.add(place)
+        if place == last and not folded.count():
+            return overflowing
+        place = press(page, "PageDown")
+    pytest.fail(f"PageDown stops at slide {place}.")
+
+
+def test_a_crowded_slide_shrinks_but_only_so_far(browser, site):
+    with visit(browser, site / "crowded.html") as page:
+        assert overflowing_slides(page) == {"2 / 2"}
+
+
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.stem)
 def test_a_lesson_is_typeset_and_fits_a_projector_and_a_phone(browser, course, lesson):
     with visit(browser, course / f"{lesson.stem}.html") as page:
         assert re.findall(r"\$|\\[A-Za-z]+", page.evaluate(_PROSE)) == []
-        press(page, "s")
-        assert page.evaluate(_WALK) == []
-        reached, count = press(page, "Escape").split(" / ")
-        assert reached == count
+        assert overflowing_slides(page) == set()
+        press(page, "Escape")
         page.set_viewport_size({"width": 360, "height": 740})
         assert page.evaluate("document.documentElement.scrollWidth") == 360
