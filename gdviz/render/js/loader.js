@@ -7,9 +7,18 @@ page.gdvizModules ??= new Map();
 const modules = page.gdvizModules;
 
 export default {
+  /** @param {{model: import("./widget.js").Model}} widget */
+  initialize({ model }) {
+    // anywidget keeps a closed widget's model for ever, so leave nothing heavy in it.
+    return () => {
+      for (const name of ["_cross", "_single", "_scene", "_code", "_cursor"]) model.set(name, null);
+    };
+  },
+
   /** @param {{model: import("./widget.js").Model, el: HTMLElement}} widget */
   async render({ model, el }) {
     const code = model.get("_code");
+    if (!code) return;
     const module =
       modules.get(code) ??
       import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })));

@@ -12,6 +12,7 @@
 export function followLook(root, picture, scene, onChange) {
   const system = matchMedia("(prefers-color-scheme: dark)");
   const update = () => {
+    if (!picture.clientWidth) return;
     const light = document.body.dataset.jpThemeLight;
     const theme = (light ? light === "false" : system.matches) ? "dark" : "light";
     const colours = scene.themes[theme];
@@ -21,7 +22,12 @@ export function followLook(root, picture, scene, onChange) {
     const { fontSize, fontFamily } = getComputedStyle(picture);
     onChange({ colours, unit: parseFloat(fontSize) / 13, font: fontFamily });
   };
-  const [sizes, themes] = [new ResizeObserver(update), new MutationObserver(update)];
+  const sizes = new ResizeObserver(update);
+  // JupyterLab hides the page while it changes theme. Observing afresh waits until it is back.
+  const themes = new MutationObserver(() => {
+    sizes.unobserve(picture);
+    sizes.observe(picture);
+  });
   const density = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
   sizes.observe(picture);
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });

@@ -178,5 +178,6 @@ export class Player {
   dispose() {
     this.transport?.stop();
     this.unfollow();
+    this.root.remove(); // its host may be kept long after it has left the page
   }
 }

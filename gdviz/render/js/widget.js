@@ -7,6 +7,7 @@ import { unpack, unpackTakes } from "./unpack.js";
 /**
  * @typedef {object} Model
  * @property {(name: string) => any} get
+ * @property {(name: string, value: unknown) => void} set
  * @property {(event: string, listener: () => void) => void} on
  * @property {(event: string, listener: () => void) => void} off
  * @property {(message: object) => void} send
@@ -69,6 +70,7 @@ class Link {
   /** Takes in the model's state. States are unpacked in the order that they came. */
   hear() {
     const cursor = this.model.get("_cursor");
+    if (!cursor) return; // the widget is closed
     const packets = ["_single", "_cross"]
       .map((name) => this.model.get(name))
       .filter((data) => data.byteLength);
@@ -111,7 +113,9 @@ class Link {
  * @param {HTMLElement} host
  */
 export async function renderWidget(model, host) {
-  const link = new Link(model, await unpack(model.get("_scene")));
+  const packet = model.get("_scene");
+  if (!packet) return;
+  const link = new Link(model, await unpack(packet));
   /** @type {Record<string, () => void>} */
   const listeners = {
     "change:_cursor": () => link.hear(),
