@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
@@ -22,6 +23,7 @@ Run the cell (Shift+Enter) to bring its controls.</em></small><style>
 </style></div>"""
 
 _by_cell: dict[str, list[Any]] = {}
+_shown_for: WeakKeyDictionary[Any, str] = WeakKeyDictionary()  # the request that showed a figure
 
 
 def offline_bytes() -> int:
@@ -62,13 +64,24 @@ def _close_stale(info: Any) -> None:
 
 def show_at_end_of_cell(figure: Any) -> None:
     """Hand the figure to the inline backend, which shows it unless it is displayed first."""
-    if getattr(get_ipython(), "kernel", None) is None:
+    shell: Any = get_ipython()
+    if getattr(shell, "kernel", None) is None:
         return
     from matplotlib import pyplot
 
     if "inline" in pyplot.get_backend():
         adopt: Callable[..., Any] = lambda *_, **__: figure  # noqa: E731
         pyplot.figure(FigureClass=adopt)  # type: ignore[arg-type]
+        shell.display_formatter.ipython_display_formatter.for_type(type(figure), _show_once)
+
+
+def _show_once(figure: Any) -> None:
+    """`interact` shows the open figures and then its function's result, which may be among them."""
+    shell: Any = get_ipython()
+    request = shell.parent_header.get("msg_id")
+    if figure.stale or _shown_for.get(figure) != request:
+        figure._ipython_display_()
+        figure.stale, _shown_for[figure] = False, request
 
 
 def forget_figure(figure: Any) -> None:
