@@ -1,7 +1,10 @@
 """A real JupyterLab in a real Chromium, for the browser tests and the benchmarks."""
 
+import base64
+import io
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -12,7 +15,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
-from playwright.sync_api import sync_playwright
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = os.environ.get("GDVIZ_CHROMIUM") or shutil.which("chromium")
 _FLAGS = [
@@ -22,6 +27,7 @@ _FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 _KERNEL = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+expect.set_options(timeout=30_000)  # a busy machine is slow, not wrong
 
 
 @contextmanager
@@ -88,6 +94,17 @@ class Book:
             "i => { jupyterapp.shell.currentWidget.content.activeCellIndex = i }", index
         )
         self.command("notebook:run-cell")
+
+    def go_to(self, index):
+        """Scroll to a cell, which may not be in the page until then, and return it."""
+        self.page.evaluate("i => jupyterapp.shell.currentWidget.content.scrollToItem(i)", index)
+        return self.page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
+
+    def rewrite(self, index, code):
+        cells = "jupyterapp.shell.currentWidget.model.cells"
+        self.page.evaluate(
+            f"([i, code]) => {cells}.get(i).sharedModel.setSource(code)", [index, code]
+        )
 
     def python(self, code="", value="None"):
         """Run `code` in the kernel, and return the expression `value` by way of JSON."""
@@ -157,3 +174,59 @@ def _address(home, server):
             time.sleep(0.5)  # the file is written just before the server listens
             return json.loads(file.read_text())["url"]
     raise TimeoutError("JupyterLab did not start")
+
+
+class View:
+    """One player on a page: its controls by their labels, its words and its pixels."""
+
+    def __init__(self, page, index=0):
+        self.page, self.root = page, page.locator(".gdviz-player").nth(index)
+        self.count, self.readout, self.notice, self.verdict = (
+            self.root.locator(f".gdviz-{part}")
+            for part in ("count", "readout", "notice", "verdict")
+        )
+        self.root.scroll_into_view_if_needed()
+        expect(self.canvas()).to_have_attribute("width", re.compile(r"\d"))  # it is painted
+
+    def __getitem__(self, label):
+        return self.root.get_by_label(label, exact=True)
+
+    def value(self, label):
+        return float(self[f"{label}, exact value"].input_value())
+
+    def type(self, label, text):
+        self[f"{label}, exact value"].fill(str(text))
+        self[f"{label}, exact value"].press("Enter")
+
+    def preset(self, text):
+        self.root.locator(".gdviz-presets").get_by_text(text, exact=True).click()
+
+    def canvas(self, panel=0):
+        return self.root.locator("canvas").nth(panel)
+
+    def spots(self, target, *places):
+        """Points of the window, for places given as shares of the target's width and height."""
+        target.scroll_into_view_if_needed()
+        box = target.bounding_box()
+        return [(box["x"] + u * box["width"], box["y"] + v * box["height"]) for u, v in places]
+
+    def drag(self, target, *places, release=True):
+        first, *rest = self.spots(target, *places)
+        self.page.mouse.move(*first)
+        self.page.mouse.down()
+        for spot in rest:
+            self.page.mouse.move(*spot, steps=3)
+        if release:
+            self.page.mouse.up()
+
+    def slide(self, label, *shares, release=True):
+        self.drag(self[label], *((share, 0.5) for share in shares), release=release)
+
+    def pixels(self, panel=0):
+        address = self.canvas(panel).evaluate("canvas => canvas.toDataURL()")
+        file = io.BytesIO(base64.b64decode(address.partition(",")[2]))
+        return np.asarray(Image.open(file).convert("RGB"))
+
+    def painted(self, colour="#d55e00", panel=0):
+        """Which pixels have this colour; by default, that of the path."""
+        return abs(self.pixels(panel) - np.array([*bytes.fromhex(colour[1:])])).max(axis=2) < 24

@@ -1,0 +1,47 @@
+"""A saved explorer, opened from a file with no network."""
+
+import pytest
+from lab import View
+from playwright.sync_api import expect
+
+import gdviz as gd
+from gdviz.core.notation import show
+
+BOWL, LABEL = "x^2 + 3y^2", "</script><b>"
+
+
+def test_every_control_works_with_the_others(browser, tmp_path):
+    file, reports = tmp_path / "bowl.html", []
+    gd.explore(BOWL, (4, 1), 0.1, max_steps=40, presets={LABEL: 0.25}).save(file)
+    with browser.new_page(offline=True) as page:
+        page.on("request", lambda request: reports.append(request.url))
+        page.on("pageerror", lambda error: reports.append(error))
+        page.goto(file.as_uri())
+        view = View(page)
+        for work in (
+            lambda: view.slide("α", 0.5, 0.8),
+            lambda: view.slide("start x", 0.5, 0.1),
+            lambda: view.slide("start y", 0.5, 0.1),
+            lambda: view.drag(view.canvas(1), (0.3, 0.5), (0.6, 0.6)),
+            lambda: view.drag(view.canvas(), (0.5, 0.5), (0.7, 0.6)),
+            lambda: view.preset(LABEL),
+        ):
+            before = view.pixels(1)
+            work()
+            start = view.value("start x"), view.value("start y")
+            trace = gd.descend(BOWL, start, view.value("α"), max_steps=40)
+            expect(view.verdict).to_have_text(trace.summary)
+            expect(view.readout).to_contain_text(f"J = {show(trace.loss)}")
+            assert (view.pixels(1) != before).any()
+        finished = view.pixels()
+        view["step"].press("Home")
+        view["Step forward"].click()
+        loss = float(view.readout.inner_text().rpartition("J = ")[2])
+        assert loss == pytest.approx((start[0] ** 2 + 3 * start[1] ** 2) / 4, rel=1e-3)
+        view["Speed"].select_option("4")
+        view["Play"].click()
+        expect(view.count).to_have_text(f"step {trace.steps} of {trace.steps}")
+        assert (view.pixels() == finished).all()
+        expect(view["α, exact value"]).not_to_be_editable()
+        expect(page.locator("b")).to_have_count(0)
+    assert reports == [file.as_uri()]
