@@ -81,7 +81,7 @@ def test_the_valley_becomes_round(line):
     player = gd.figures.valley(line)
     raw, scaled = frame(player), frame(player, scaling=1)
     assert (round(raw["condition"]), scaled["condition"], scaled["limit"]) == approx((626, 1, 2))
-    assert np.hypot(scaled["long0"], scaled["long1"]) == approx(5)  # the start's distance
+    assert np.hypot(scaled["long0"], scaled["long1"]) == approx(6.5)  # the start's distance
     assert raw["steps"] > 1000 * scaled["steps"]
 
 

@@ -26,7 +26,8 @@ def test_a_lesson_reads_well_unrun(path):
     book, text = nbformat.read(path, as_version=4), path.read_text(encoding="utf-8")
     assert len(text.encode()) < 1_000_000
     assert "widgets" not in book.metadata
-    assert any("image/png" in output.get("data", {}) for output in book.cells[1].outputs)
+    opening = [output for cell in book.cells[:3] for output in cell.get("outputs", [])]
+    assert any("image/png" in output.get("data", {}) for output in opening)
     assert not re.search(r"/(tmp|home|root|work|Users)/\w+/|\"stderr\"", text)
     for target in re.findall(r"\]\(([^)]+\.ipynb)\)", text):
         assert (path.parent / target).exists()
@@ -36,7 +37,7 @@ def test_a_lesson_reads_well_unrun(path):
 def test_slides_use_only_what_deck_can_show(path):
     kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells(path)]
     assert kinds[0] == "slide"
-    assert set(kinds) == {"slide", None}
+    assert set(kinds) <= {"slide", "fragment", "skip", None}
 
 
 @taught

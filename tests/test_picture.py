@@ -1,3 +1,4 @@
+import io
 import warnings
 
 import numpy as np
@@ -7,6 +8,7 @@ from losses import parabola
 from matplotlib import font_manager, pyplot
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from PIL import Image
 
 import gdviz as gd
 from gdviz.render import fonts
@@ -26,6 +28,15 @@ def test_plot_is_a_figure_of_the_whole_run_that_pyplot_does_not_keep():
     assert not pyplot.get_fignums()
     path = next(line for line in figure.axes[0].lines if len(line.get_xdata()) == trace.steps + 1)
     assert path.get_xdata() == pytest.approx(trace.thetas)
+
+
+@pytest.mark.parametrize("scale", [1, 1.25, 1.5])
+@pytest.mark.parametrize("panels", [1, 2, 3, 4])
+def test_the_still_has_the_pixels_that_matplotlib_saves(panels, scale):
+    figure, file = gd.plot(gd.descend(parabola, 0, 0.4), panels=["loss"] * panels), io.BytesIO()
+    figure.savefig(file, dpi=100 * scale)
+    ours, saved = Image.open(io.BytesIO(figure.png(scale))), Image.open(file).convert("RGB")
+    assert (ours.size, ours.tobytes()) == (saved.size, saved.tobytes())
 
 
 def test_a_path_that_leaves_is_marked_at_the_edge():

@@ -112,12 +112,14 @@ class Caller:
         return rows
 
     def _each(self, points: Array) -> Array:
-        f, results, missing = self._f, [], [np.nan] * self._width if self._width > 1 else np.nan
-        for arguments in points.T.tolist() if self._spread else zip(points.T.copy()):
+        calls = map(self._f, *points.tolist()) if self._spread else map(self._f, points.T.copy())
+        results: list[Any] = []
+        while len(results) < points.shape[1]:
             try:
-                results.append(f(*arguments))
+                results.extend(calls)  # keeps what it got before a failure, and resumes after it
+                break
             except (ArithmeticError, ValueError):
-                results.append(missing)
+                results.append([np.nan] * self._width if self._width > 1 else np.nan)
         try:
             found = np.array(results)
         except ValueError:  # some results are columns or one-item lists, and some are NaN

@@ -9,7 +9,7 @@ from gdviz.core.plan import Plan, ProblemLike, Schedule, make_plan
 from gdviz.core.rules import Rule
 from gdviz.core.trace import Trace, judged
 
-_GROUP_NUMBERS = 8_000_000  # what runs that step together may hold, at worst: 64 MB
+_GROUP_NUMBERS = 11_000_000  # what runs that step together may hold, at worst: 88 MB
 
 
 def descend(

@@ -1,6 +1,6 @@
 """The one descent loop. It steps many runs side by side, as the columns of one array."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -8,7 +8,6 @@ import numpy as np
 
 from gdviz.core.arrays import Array, Indices, Mask, frozen, positive
 from gdviz.core.plan import Plan
-from gdviz.core.regression import Regression
 
 _CHUNK_NUMBERS = 65_536  # a chunk of this size stays in the processor's cache
 
@@ -50,20 +49,20 @@ def walk(plans: Sequence[Plan]) -> list[Path]:
     """
     plan = plans[0]
     problem, rule, size = plan.problem, plan.rule, len(plan.start)
-    gradient_at: Callable[[Array], Array] = problem.gradients
-    if isinstance(problem, Regression) and (plan.batch_size or rule.stride):
-        gradient_at = problem.batch_gradients(plan.batch_size, plan.seed)
-    direction, subtract = rule.direction, np.subtract
+    # An adaptive rule can be chaotic, and would turn a last-digit difference into another run.
+    put_gradient = problem.stepper(plan.batch_size, plan.seed, repeatable=bool(rule.stride))
+    remembers, subtract, multiply = rule.memories > 0, np.subtract, np.multiply
 
     going = np.arange(len(plans))
     theta = np.column_stack([each.start for each in plans])
     alpha = np.tile([each.alpha for each in plans], (size, 1))
     beta = np.tile([getattr(each.rule, "beta", 0.0) for each in plans], (size, 1))
     memory = np.zeros((rule.memories, *theta.shape))
-    pieces: list[list[Array]] = [[] for _ in plans]
+    # θ, gradient and loss by step, for each run. The part that no run reaches costs no memory.
+    records = np.empty((len(plans), 2 * size + 1, plan.max_steps + 1))
     paths: dict[int, Path] = {}
     schedule = np.empty(0)
-    first, length = 0, 64 if problem.cheap else 8
+    first, length = 0, 128 if problem.cheap else 8
 
     while going.size:
         length = min(length, plan.max_steps + 1 - first, max(16, _CHUNK_NUMBERS // theta.size))
@@ -75,9 +74,11 @@ def walk(plans: Sequence[Plan]) -> list[Path]:
         thetas = np.empty((length + 1, *theta.shape))
         gradients = np.empty((length, *theta.shape))
         thetas[0] = theta
-        for k, rate, following in zip(range(length), rates, thetas[1:], strict=True):
-            gradients[k] = g = gradient_at(theta)
-            theta = subtract(theta, rate * direction(g, memory, first + k, beta), following)
+        move, steps = np.empty_like(theta), range(first, first + length)
+        for step, rate, g, following in zip(steps, rates, gradients, thetas[1:], strict=True):
+            put_gradient(theta, g)
+            direction = rule.direction(g, memory, step, beta) if remembers else g
+            theta = subtract(theta, multiply(rate, direction, move), following)  # θ ← θ − α d
 
         points = thetas[:-1].transpose(1, 0, 2).reshape(size, -1)
         losses = problem.losses(points).reshape(length, -1)
@@ -89,23 +90,29 @@ def walk(plans: Sequence[Plan]) -> list[Path]:
         failed, ran_away, met = watch.search(going, thetas, losses, gradients, full)
         over = failed | ran_away | met
         over[-1] |= first + length > plan.max_steps
-        ended, last = over.any(axis=0), over.argmax(axis=0)
+        ended, last = np.asarray(over.any(axis=0)), over.argmax(axis=0)
 
-        records = np.concatenate([thetas[:-1], gradients, losses[:, None]], axis=1).T
-        for column, run in enumerate(going.tolist()):
-            if not ended[column]:
-                pieces[run].append(records[column])
-                continue
-            k = last[column]
+        chunk = slice(first, first + length)
+        records[going, :size, chunk] = thetas[:-1].T
+        records[going, size:-1, chunk] = gradients.T
+        records[going, -1, chunk] = losses.T
+        for column in np.flatnonzero(ended):
+            run, k = going[column], last[column]
             refused = thetas[k, :, column].copy() if failed[k, column] else None
-            pieces[run].append(records[column, :, : k + (refused is None)])
+            record = records[run, :, : first + k + (refused is None)]
+            # A view keeps every run's memory alive. The first run is the one that a player keeps.
+            if run == 0 or 4 * record.shape[1] < plan.max_steps:
+                record = record.copy()
             ending = Ending.RULE if met[k, column] else Ending.MAX_STEPS
             ending = Ending.RUNAWAY if ran_away[k, column] else ending
-            paths[run] = _finish(plans[run], pieces[run], schedule, ending, refused)
-        going = going[~ended]
-        theta, alpha, beta, memory = (a.compress(~ended, -1) for a in (theta, alpha, beta, memory))
+            paths[run] = _finish(plans[run], frozen(record), schedule, ending, refused)
+        if ended.any():
+            going = going[~ended]
+            theta, alpha, beta, memory = (
+                array.compress(~ended, -1) for array in (theta, alpha, beta, memory)
+            )
         first += length
-        length = min(max(length, first // 2), 1024)
+        length = min(2 * first if problem.cheap else max(8, first // 4), 1024)
     return [paths[run] for run in range(len(plans))]
 
 
@@ -162,13 +169,9 @@ def _scheduled(plan: Plan, first: int, length: int) -> list[float]:
 
 
 def _finish(
-    plan: Plan, pieces: list[Array], schedule: Array, ending: Ending, refused: Array | None
+    plan: Plan, record: Array, schedule: Array, ending: Ending, refused: Array | None
 ) -> Path:
-    size = len(plan.start)
-    record = np.empty((2 * size + 1, sum(piece.shape[1] for piece in pieces)))
-    frozen(np.concatenate(pieces, axis=1, out=record))
-    pieces.clear()
-    points, reason = record.shape[1], None
+    size, points, reason = len(plan.start), record.shape[1], None
     if plan.schedule:
         alphas = schedule[:points] * (plan.alpha / schedule[0])
     else:

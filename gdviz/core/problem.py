@@ -4,10 +4,13 @@ Points are columns: an array of shape (parameters, points) is evaluated in one c
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 
 from gdviz.core.arrays import Array
+
+Stepper = Callable[[Array, Array], object]
 
 
 class Problem(ABC):
@@ -33,6 +36,13 @@ class Problem(ABC):
     @abstractmethod
     def minima(self, points: Array) -> Array:
         """The local minimum downhill from each point, or NaN where there is none."""
+
+    def stepper(self, batch_size: int | None, seed: int, repeatable: bool) -> Stepper:
+        """What the loop calls at each step, to put the gradient at `points` into `out`.
+
+        `repeatable` asks that a run's rounding not depend on how many others step beside it.
+        """
+        return lambda points, out: np.copyto(out, self.gradients(points))
 
     def flat_spots(self, points: Array) -> Array:
         """A place near each point where ∇J is zero, be it a minimum or not, or NaN."""

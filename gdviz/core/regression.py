@@ -1,7 +1,7 @@
 """Linear regression by least squares, as a problem to descend."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ from gdviz.core.arrays import Array, Indices, floats, frozen
 from gdviz.core.dataset import Dataset, from_arrays
 from gdviz.core.leastsquares import LeastSquares
 from gdviz.core.notation import count, show, subscript
-from gdviz.core.problem import Problem
+from gdviz.core.problem import Problem, Stepper
 
 
 class Regression(Problem):
@@ -132,23 +132,22 @@ class Regression(Problem):
             for first in range(0, len(order), size):
                 yield order[first : first + size]
 
-    def batch_gradients(self, size: int | None, seed: int) -> Callable[[Array], Array]:
-        """Like `gradients`, but each call sees only the next mini-batch (None: all the data).
+    def stepper(self, batch_size: int | None, seed: int, repeatable: bool) -> Stepper:
+        times, pull, subtract = self._fit.hessian.dot, self._fit.pull, np.subtract
+        if not (batch_size or repeatable):
+            return lambda points, out: subtract(times(points), pull, out)
+        batches, whole = self.batches(batch_size or 1, seed), np.vstack([self._fit.hessian, pull.T])
 
-        The sum is taken term by term. A matrix product would round differently in a sweep,
-        and a noisy or chaotic run would then not repeat.
-        """
-        batches = self.batches(size or 1, seed)
-        whole = np.vstack([self._fit.hessian, self._fit.pull.T])
-
-        def gradients(points: Array) -> Array:
+        def step(points: Array, out: Array) -> None:
             moments = whole
-            if size:
+            if batch_size:
                 rows = self._table.take(next(batches), axis=0)
                 moments = rows.T.dot(rows[:, :-1]) / len(rows)
-            return np.add.reduce(moments[:-1, :, None] * points[:, None]) - moments[-1, :, None]
+            # Summed term by term, for a matrix product rounds differently in a sweep.
+            terms = moments[:-1, :, None] * points[:, None]
+            subtract(np.add.reduce(terms), moments[-1, :, None], out)
 
-        return gradients
+        return step
 
     def batch_curvature(self, size: int) -> float:
         """A bound on the curvature that a mini-batch of this size typically meets."""

@@ -32,6 +32,7 @@ class Rule:
         return "plain descent" if type(self) is Rule else type(self).__name__
 
     def direction(self, g: Array, memory: Array, step: int, beta: Array) -> Array:
+        """The loop calls this only for a rule that has memories."""
         return g
 
     def limit(self, curvature: float) -> float:

@@ -38,6 +38,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         copied = len(copy_lessons(given.folder))
     except (OSError, ValueError) as error:
         sys.exit(f"gdviz: {error}")
+    except KeyboardInterrupt:
+        sys.exit("gdviz: interrupted")
     kept = len(lessons()) - copied
     left = f" Left {kept} that you already have untouched." if kept else ""
     print(f"Copied {count(copied, 'lesson')} to {given.folder}.{left}", flush=True)

@@ -32,7 +32,11 @@ def dress(axes: Any, panel: Panel, text: dict[str, Any]) -> None:
     """Give the axes their ranges, ticks and labels. `text` keeps labels from being parsed."""
     solid = len(panel.axes) == 3
     axes.set_anchor("N")
-    axes.set_title(panel.title, size=10, weight="bold", y=1.0, pad=7, **text)
+    axes.set_title(panel.title, size=10, weight="bold", y=1.09 if solid else 1.0, pad=7, **text)
+    # Styled before they are made, for restyling ticks is slow.
+    axes.tick_params(labelsize=8, colors=LIGHT["faint"], length=3, pad=-2 if solid else 2)
+    if not solid:
+        axes.grid(color=LIGHT["grid"], linewidth=0.6)
     for letter, axis in zip("xyz", panel.axes, strict=False):
         if axis.scale == "count":
             getattr(axes, f"set_{letter}scale")("function", functions=(np.log1p, np.expm1))
@@ -40,7 +44,7 @@ def dress(axes: Any, panel: Panel, text: dict[str, Any]) -> None:
             getattr(axes, f"set_{letter}scale")("log")
         side = getattr(axes, f"{letter}axis")
         side.set_ticks([value for value, _ in axis.ticks], [label for _, label in axis.ticks])
-        side.set_ticks([], minor=True)
+        side.minorticks_off()
         getattr(axes, f"set_{letter}lim")(*axis.span)
         getattr(axes, f"set_{letter}label")(
             axis.label, size=9.5, labelpad=-4 if solid else 2, **text
@@ -49,14 +53,12 @@ def dress(axes: Any, panel: Panel, text: dict[str, Any]) -> None:
             side.set_pane_color((1, 1, 1, 0))
             side.line.set_color(LIGHT["faint"])
             side._axinfo["grid"]["color"] = LIGHT["grid"]  # mplot3d has no public way
-    axes.tick_params(labelsize=8, colors=LIGHT["faint"], length=3, pad=-2 if solid else 2)
     if solid:
         axes.view_init(panel.view[1], panel.view[0])
         axes.set_box_aspect((1, 1, 0.72), zoom=0.96)
         return
     axes.spines[:].set_color(LIGHT["faint"])
     axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(color=LIGHT["grid"], linewidth=0.6)
     axes.set_axisbelow(True)
     if panel.equal:
         axes.set_aspect("equal")

@@ -27,19 +27,16 @@ class Still(Figure):
 
     def png(self, scale: float = 1.25, small: bool = False) -> bytes:
         """`small` keeps 255 colours, for a picture that is stored but seldom seen."""
-        raw, size = io.BytesIO(), (self.get_size_inches() * 100 * scale).astype(int)
-        self.savefig(raw, format="rgba", dpi=100 * scale, facecolor="white")
-        width = int(size[0])
-        image = Image.frombuffer("RGBA", (width, raw.tell() // 4 // width), raw.getvalue())
-        image, file = image.convert("RGB"), io.BytesIO()
+        raw, file = io.BytesIO(), io.BytesIO()
+        self.savefig(raw, format="tiff", dpi=100 * scale, facecolor="white")  # not yet compressed
+        image = Image.open(raw).convert("RGB")
         (quantized(image) if small else image).save(file, "png", compress_level=4)
         return file.getvalue()
 
     def _ipython_display_(self) -> None:
         notebook.forget_figure(self)
-        width = round(self.get_figwidth() * 100)
-        bundle = {"image/png": self.png(1.5), "text/plain": "<Figure>"}
-        display(bundle, metadata={"image/png": {"width": width}}, raw=True)
+        metadata = {"image/png": {"width": round(self.get_figwidth() * 100)}}
+        display({"image/png": self.png(1.5), "text/plain": "<Figure>"}, metadata=metadata, raw=True)
 
 
 def quantized(image: Image.Image) -> Image.Image:
@@ -49,6 +46,15 @@ def quantized(image: Image.Image) -> Image.Image:
     colours[np.asarray(indexed)[0, 0]] = 255
     indexed.putpalette(colours.ravel().tolist())
     return indexed
+
+
+def _readout_places(scene: Scene, width: float) -> list[tuple[int, float]]:
+    """The row and the left edge of the step count, if there is one, and of each readout line."""
+    indent = 1.8 if scene.clock else 0.2
+    across = int((width - indent) // 3.6)
+    cells = [divmod(index, across) for index in range(len(scene.readout))]
+    lines = [(row, indent + column * (width - indent) / across) for row, column in cells]
+    return [(0, 0.2), *lines] if scene.clock else lines
 
 
 class Picture:
@@ -74,9 +80,9 @@ class Picture:
             "family": fonts.families("".join(names)),
         }
         caption = self._caption(take, setting, verdicts, int(width * 14))
-        reading = [""] * (bool(scene.clock) + len(scene.readout)) if readout else []
-        self._per_row = 1 if not scene.clock else 3
-        rows = -(-len(reading) // self._per_row) + len(caption) + 1.3 * bool(scene.legend)
+        places = _readout_places(scene, width) if readout else []
+        readout_rows = 1 + max((row for row, _ in places), default=-1)
+        rows = readout_rows + len(caption) + 1.3 * bool(scene.legend)
         below = _LINE * rows + 0.14
         height = round((down * tall + below) * 10) / 10
         self.figure = Still((width, height), dpi=100, facecolor="white")
@@ -94,21 +100,9 @@ class Picture:
         if scene.legend:
             self._add_legend(top)
             top -= 1.3 * _LINE
-        self._readings = []
-        for index in range(len(reading)):
-            row, column = divmod(index, self._per_row)
-            left = (
-                0.2 + (0, 0.2, 0.6)[column] * width
-                if index < 3
-                else 0.2 + (0.2, 0.6)[column % 2] * width
-            )
-            self._readings.append(self._write("", left, top - row * _LINE, "ink"))
-        top -= -(-len(reading) // self._per_row) * _LINE
-        self.moving += self._readings
-        self.captions = [
+        self.readings = [self._write("", left, top - row * _LINE, "ink") for row, left in places]
+        for row, (words, colour) in enumerate(caption, readout_rows):
             self._write(words, 0.2, top - row * _LINE, colour)
-            for row, (words, colour) in enumerate(caption)
-        ]
         self.show(take.frames - 1)
 
     def show(self, frame: int) -> None:
@@ -119,7 +113,7 @@ class Picture:
         if scene.clock:
             steps = self._take.steps
             lines.insert(0, f"{scene.clock} {steps[frame]:,.0f} of {steps[-1]:,.0f}")
-        for text, words in zip(self._readings, lines, strict=False):
+        for text, words in zip(self.readings, lines, strict=False):
             text.set_text(words)
 
     def _caption(

@@ -30,7 +30,7 @@ def save(
             draft.write_bytes(page.document(scene, setting).encode())
         elif kind in (".gif", ".mp4"):
             write = video.write_gif if kind == ".gif" else video.write_mp4
-            write(draft, Picture(scene, take, setting, readout=True), take.frames)
+            write(draft, Picture(scene, take, setting, True, scene.reveal), take.frames)
         else:
             told = scene.reveal or frame == take.frames - 1
             picture = Picture(scene, take, setting, readout=True, verdicts=told)

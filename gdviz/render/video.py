@@ -2,25 +2,31 @@
 
 import subprocess
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
+from matplotlib.font_manager import findfont
+from matplotlib.text import Text
+from PIL import Image, ImageDraw, ImageFont
 
 from gdviz.render.picture import Picture, quantized
 from gdviz.render.progress import progress
+from gdviz.scenes.palette import LIGHT
 from gdviz.scenes.scene import pace
 
 RATE = 20  # frames a second
 _HOLD = 1.5  # seconds on the last step
+_ASCENT = 13  # pixels above the baseline of a readout
 
 
 def _frames(picture: Picture, order: list[int]) -> Iterator[np.ndarray]:
     """RGBA pixels, in one buffer that the next frame overwrites."""
     canvas: Any = picture.figure.canvas
-    for artist in picture.moving:
+    for artist in (*picture.moving, *picture.readings):
         artist.set_animated(True)
     canvas.draw()
     backdrop = canvas.copy_from_bbox(picture.figure.bbox)
@@ -29,7 +35,27 @@ def _frames(picture: Picture, order: list[int]) -> Iterator[np.ndarray]:
         picture.show(frame)
         for artist in picture.moving:
             picture.figure.draw_artist(artist)
-        yield np.asarray(canvas.buffer_rgba())
+        pixels = np.asarray(canvas.buffer_rgba())
+        for text in picture.readings:
+            _stamp(pixels, text)
+        yield pixels
+
+
+def _stamp(pixels: np.ndarray, text: Text) -> None:
+    """Set a line from ready-made letters. matplotlib's own text would take most of a frame."""
+    if words := text.get_text():
+        left, baseline = text.get_transform().transform(text.get_position()).astype(int)
+        line = np.hstack([_letter(letter) for letter in words])[:, : pixels.shape[1] - left]
+        top = len(pixels) - baseline - _ASCENT
+        pixels[top : top + len(line), left : left + line.shape[1]] = line
+
+
+@cache
+def _letter(letter: str) -> np.ndarray:
+    font = ImageFont.truetype(findfont("DejaVu Sans"), 12.5)
+    image = Image.new("RGBA", (round(font.getlength(letter)), _ASCENT + 4), LIGHT["paper"])
+    ImageDraw.Draw(image).text((0, _ASCENT), letter, LIGHT["ink"], font, anchor="ls")
+    return np.asarray(image)
 
 
 def _beats(count: int) -> list[int]:
@@ -61,20 +87,25 @@ def write_mp4(path: Path, picture: Picture, count: int) -> None:
             "Run `pip install imageio-ffmpeg`, or save a .gif instead."
         ) from None
     width, height = picture.figure.canvas.get_width_height()
+    # Each step is sent once, and ffmpeg repeats it for as long as it stays.
+    *beats, held = _beats(count)
+    delays = "".join(f"+gt(N,{step})*{n - 1}" for step, n in enumerate(beats) if n > 1)
     # H.264 in yuv420p is what PowerPoint and browsers play. It needs even sides.
     options = (
-        f"-loglevel error -f rawvideo -pix_fmt rgba -s {width}x{height} -r {RATE} -i - "
-        "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white -pix_fmt yuv420p "
-        "-c:v libx264 -preset ultrafast -crf 20 -movflags +faststart"
+        f"-loglevel error -probesize 32 -f rawvideo -pix_fmt rgba -s {width}x{height} "
+        f"-r {RATE} -i - -vf scale=flags=fast_bilinear,format=yuv420p,"
+        f"pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white,tpad=stop_mode=clone:stop={held - 1},"
+        f"setpts='N{delays}',fps={RATE} -c:v libx264 -preset ultrafast -crf 20 -movflags +faststart"
     )
     command = [get_ffmpeg_exe(), *options.split(), str(path)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as encoder:
         assert encoder.stdin
-        with suppress(BrokenPipeError):  # ffmpeg's own complaint says more
-            for rgba, beats in zip(
-                _frames(picture, list(range(count))), _beats(count), strict=True
-            ):
-                encoder.stdin.writelines([rgba.data] * beats)
+        # One frame is piped while the next is drawn. If the pipe breaks, ffmpeg says why below.
+        with suppress(BrokenPipeError), ThreadPoolExecutor(1) as pipe:
+            sending = pipe.submit(int)
+            for pixels in _frames(picture, list(range(count))):
+                sending.result()
+                sending = pipe.submit(encoder.stdin.write, pixels.tobytes())
         complaint = encoder.communicate()[1]
     if encoder.returncode:
         raise OSError(f"ffmpeg could not write the video: {complaint.decode(errors='replace')}")

@@ -38,7 +38,7 @@ def explorer(
     if plan.max_steps > MOST_STEPS:
         raise ValueError(f"With sliders, max_steps can be {MOST_STEPS:,} at most.")
     names, alpha = choose(plan.problem, panels), alpha_slider(plan, alpha_range, presets)
-    first = next(run([plan]))
+    first = next(run([replace(plan, max_steps=min(plan.max_steps, 1000))]))  # enough to frame it
     stage, movers = _stage(
         [first], [Runner()], limits, axes.counting("step", plan.max_steps), starts
     )

@@ -95,8 +95,10 @@ def loss(stage: Stage) -> Panel:
 def gap(stage: Stage) -> Panel:
     """How far the loss is above its lowest, on a log scale: the late steps can be told apart."""
     top = max(trace.losses[0] for trace in stage.traces) - stage.floor or 1
-    least = min(trace.losses.min() for trace in stage.traces) - stage.floor
-    span = (np.clip(least / 3, top * 1e-10, top * 1e-3), 5 * top)
+    least = min(trace.loss for trace in stage.traces) - stage.floor
+    if stage.sliding and not any(trace.path.plan.batch_size for trace in stage.traces):
+        least = 0  # some setting will get all the way down
+    span = (np.clip(least / 10, top * 1e-10, top * 1e-3), 5 * top)
     both = (stage.clock, axes.logarithmic("J − lowest J", span))
     return Panel("Loss still to lose", both, tuple(_walks(stage, "step", "gap", start=False)))
 

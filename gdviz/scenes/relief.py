@@ -24,10 +24,17 @@ def outline(xs: Array, ys: Array, heights: Array, low: float, high: float) -> Ar
 
 
 class Relief:
-    """J sampled over `spans`. `opening` is the highest loss that must stay in view."""
+    """J over `spans`. Losses a little above `opening`, and up to `highest`, stay in view."""
 
-    def __init__(self, problem: Problem, spans: Sequence[Span], opening: float = -np.inf) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        spans: Sequence[Span],
+        opening: float = -np.inf,
+        highest: float = -np.inf,
+    ) -> None:
         self.problem, self.spans, self._opening = problem, spans, opening
+        self._highest = highest
         side = 301 if len(spans) == 1 else 141 if problem.cheap else 71
         self.grid = self._grid(side)
         self.losses = problem.losses_over(self.grid)
@@ -42,7 +49,7 @@ class Relief:
         if self._opening == -np.inf:
             return spanning(self._known, 0)
         top = max(floor + headroom * (self._opening - floor), np.quantile(self._known, 0.6))
-        return spanning(np.array([floor, min(top, self._known.max())]), 0)
+        return spanning(np.array([floor, min(max(top, self._highest), self._known.max())]), 0)
 
     def curve(self) -> Mark:
         return mark("line", self.grid[0], self.losses, colour="curve", size=2.2)
@@ -63,7 +70,7 @@ class Relief:
         return [self._mesh(29, draft=False), self._mesh(15, draft=True)]
 
     def view(self) -> tuple[float, float]:
-        """Look down the valley, a little from the side, so that its walls hide nothing."""
+        """Look along the valley, so that its walls hide nothing."""
         lowest = np.argwhere(self.losses <= np.quantile(self._known, 0.15))[:, ::-1]
         if len(lowest) < 3:
             return -60, 32
@@ -73,8 +80,7 @@ class Relief:
         along = np.degrees(np.arctan2(axes[1, 1], axes[0, 1])) % 180 - 180
         # Seen straight along an axis the box looks flat, so keep well inside a quadrant.
         quadrant = along // 90 * 90
-        sides = np.clip([along - 10, along + 10], quadrant + 16, quadrant + 74)
-        return float(sides[abs(sides - along).argmax()]), 40
+        return float(np.clip(along, quadrant + 14, quadrant + 76)), 40
 
     def _grid(self, side: int) -> Array:
         return np.array(np.meshgrid(*(np.linspace(*span, side) for span in self.spans)))

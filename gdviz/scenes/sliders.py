@@ -118,7 +118,13 @@ def batch_slider(problem: Regression, size: int) -> Slider:
     rows = len(problem.y)
     sizes = {int(tidy(n, 2 if n < 20 else 1)) for n in np.geomspace(1, min(rows, 1000), 18)}
     stops = sorted({float(n) for n in (*sizes, size, rows) if n <= rows})
-    return Slider("batch_size", "batch size", float(size), stops, check=lambda v, n: whole(v, n, 1))
+
+    def check(value: Any, name: str) -> float:
+        if whole(value, name, 1) > rows:
+            raise ValueError(f"{name} is {value:g}, but the data has only {rows:,} rows.")
+        return float(value)
+
+    return Slider("batch_size", "batch size", float(size), stops, check=check)
 
 
 def rule_sliders(plan: Plan, batches: bool) -> list[Slider]:
@@ -126,7 +132,8 @@ def rule_sliders(plan: Plan, batches: bool) -> list[Slider]:
     sliders = []
     if (beta := getattr(plan.rule, "beta", None)) is not None:
         stops = sorted({*multiples((0, 0.98), 49), 0.95, 0.99, beta})
-        sliders.append(Slider("beta", "β", beta, stops, check=fraction))
+        presets = [(show(usual), usual) for usual in (0.5, 0.8, 0.9, 0.99)]
+        sliders.append(Slider("beta", "β", beta, stops, presets, check=fraction))
     if batches and isinstance(plan.problem, Regression):
         sliders.append(batch_slider(plan.problem, plan.batch_size or len(plan.problem.y)))
     return sliders

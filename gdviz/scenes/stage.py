@@ -49,7 +49,8 @@ class Stage:
     @cached_property
     def relief(self) -> Relief:
         opening = max(trace.losses[0] for trace in self.traces)
-        return Relief(self.traces[0].problem, self.spans, opening)
+        highest = opening if self.sliding or len(self.spans) > 1 else self.heights[1]
+        return Relief(self.traces[0].problem, self.spans, opening, highest)
 
     @cached_property
     def minima(self) -> Array:

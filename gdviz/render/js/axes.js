@@ -91,13 +91,14 @@ function flatAxes(sheet, { axes: [across, up], equal }) {
     look: { unit },
   } = sheet;
   const gutter = widestTick(sheet, up) + 28 * unit;
-  let [left, top] = [gutter, 26 * unit];
+  const top = 26 * unit;
+  let left = gutter;
   const margin = Math.max(16 * unit, widestTick(sheet, across) / 2 + 6 * unit);
   let [width, height] = [sheet.width - left - margin, sheet.height - top - 38 * unit];
   if (equal) {
     const aspect = (across.span[1] - across.span[0]) / (up.span[1] - up.span[0]);
     const fitted = Math.min(width, height * aspect);
-    [left, top] = [left + (width - fitted) / 2, top + (height - fitted / aspect) / 2];
+    left += (width - fitted) / 2;
     [width, height] = [fitted, fitted / aspect];
   }
   const bottom = top + height;

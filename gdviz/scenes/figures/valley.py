@@ -15,7 +15,7 @@ from gdviz.scenes.panels import star
 from gdviz.scenes.readout import line
 from gdviz.scenes.scene import Scene, Slider, instants
 
-_OFFSET = np.array([-4.0, 3.0])  # of the start from the minimum, whatever the scaling
+_OFFSET = np.array([-6.0, -2.5])  # of the start from the minimum, whatever the scaling
 _VERTICES = 48
 
 

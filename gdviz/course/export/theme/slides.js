@@ -24,8 +24,11 @@ function divide() {
   const marked = blocks.some((block) => opens(block).endsWith("slide"));
   /** @type {Element[][]} */
   const made = [];
-  for (const block of blocks.filter((block) => !block.matches("[data-slide=skip] > *, [data-slide=notes] > *"))) {
-    if (!made.length || (marked ? opens(block).endsWith("slide") : block.matches("h1, h2, h3"))) made.push([]);
+  for (const block of blocks.filter(
+    (block) => !block.matches("[data-slide=skip] > *, [data-slide=notes] > *"),
+  )) {
+    if (!made.length || (marked ? opens(block).endsWith("slide") : block.matches("h1, h2, h3")))
+      made.push([]);
     made[made.length - 1].push(block);
   }
   return made;
@@ -50,7 +53,9 @@ function fragment(rest) {
   const own = end < 0 ? rest : rest.slice(0, end);
   return {
     shown: !own[0].classList.contains("awaited"),
-    show: (shown) => own.forEach((block) => block.classList.toggle("awaited", !shown)),
+    show(shown) {
+      for (const block of own) block.classList.toggle("awaited", !shown);
+    },
   };
 }
 
@@ -64,12 +69,18 @@ function isAnswer(element) {
  * @returns {Secret}
  */
 function answer(details) {
-  return { shown: details.hasAttribute("open"), show: (shown) => details.toggleAttribute("open", shown) };
+  return {
+    shown: details.hasAttribute("open"),
+    show: (shown) => details.toggleAttribute("open", shown),
+  };
 }
 
 function fits() {
   const unbroken = [...main.querySelectorAll("pre, table, .equation")];
-  return main.scrollHeight <= main.clientHeight && unbroken.every((line) => line.scrollWidth <= line.clientWidth);
+  return (
+    main.scrollHeight <= main.clientHeight &&
+    unbroken.every((line) => line.scrollWidth <= line.clientWidth)
+  );
 }
 
 /** Takes the largest type that fits with the answers open, so that opening one moves nothing. */
@@ -115,7 +126,9 @@ function back() {
 
 /** Starts at the slide that is being read. */
 function enter() {
-  const reading = slides.findIndex((slide) => slide.some((block) => block.getBoundingClientRect().bottom > 40));
+  const reading = slides.findIndex((slide) =>
+    slide.some((block) => block.getBoundingClientRect().bottom > 40),
+  );
   turnTo(Math.max(0, reading), false);
 }
 
@@ -133,7 +146,9 @@ function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (target.matches(":read-write") || document.fullscreenElement?.matches(".gdviz-player")) return;
   // A control that has the focus keeps the arrows and Space, but never the clicker's page keys.
-  const taken = target.closest(key === " " ? ".gdviz-player, input, select, button" : ".gdviz-player, input, select");
+  const taken = target.closest(
+    key === " " ? ".gdviz-player, input, select, button" : ".gdviz-player, input, select",
+  );
 
   if (key.toLowerCase() === "s") (current < 0 ? enter : leave)();
   else if (current < 0) return;
