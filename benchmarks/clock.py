@@ -36,6 +36,28 @@ _GRIP = """handle => {
   const moves = Math.min(8, Math.floor(track / 2 / stride)), at = track * handle.value / stops;
   return [x + 8 + at, y + height / 2, at > track / 2 ? -stride : stride, moves];
 }"""
+# One move for each animation frame, as fast as the browser can lay out, paint and composite.
+_SPIN = """async handle => {
+  const {x, y} = handle.getBoundingClientRect(), rates = [];
+  const stops = Math.min(8, Number(handle.max)), first = Math.min(handle.value, handle.max - stops);
+  for (let round = 0, count = 0; round < 3; round++) {
+    const began = performance.now(), before = count;
+    while (performance.now() - began < 300) {
+      const swing = limit => Math.abs(++count % (2 * limit) - limit);
+      if (handle.type === "range") {
+        handle.value = first + swing(stops);
+        handle.dispatchEvent(new Event("input"));
+      } else {
+        const at = {clientX: x + 100 + 6 * swing(8), clientY: y + 100};
+        handle.dispatchEvent(new PointerEvent("pointermove", at));
+      }
+      await new Promise(requestAnimationFrame);
+    }
+    rates.push(1000 * (count - before) / (performance.now() - began));
+  }
+  return rates;
+}"""
+UNCAPPED = ("--disable-frame-rate-limit", "--disable-gpu-vsync")
 
 
 class Feel(NamedTuple):
@@ -43,34 +65,34 @@ class Feel(NamedTuple):
     lag: float  # ms
 
 
-def drag(page: Any, root: Any, handle: Any, rounds: int = 5, length: float = 1.2) -> Feel:
+def drag(page: Any, root: Any, handle: Any, rounds: int = 5, length: float = 1.0) -> Feel:
     """Drag `handle` to and fro, and watch the pictures under `root`."""
     root.scroll_into_view_if_needed()
     handle.wait_for(timeout=60_000)
     root.evaluate(_WATCH)
     page.wait_for_function("clock.changed.length")
-    page.wait_for_timeout(500)
+    page.wait_for_timeout(200)
     x, y, stride, moves = handle.evaluate(_GRIP)
     page.mouse.move(x, y)
     page.mouse.down()
-    page.wait_for_timeout(400)
+    page.wait_for_timeout(300)
 
     def move(count: int) -> None:
         page.mouse.move(x + stride * (moves - abs(count % (2 * moves) - moves)), y)
 
     lags, rates, count = [], [], 0
-    for _ in range(rounds + 1):
+    for nudge in range(3 * rounds):
         page.evaluate("clock.changed.length = clock.moved.length = 0")
         while not page.evaluate("clock.changed.length"):  # a move may change nothing visible
             assert count < 200, "the picture never changes"
             page.evaluate("clock.moved.length = 0")
             move(count := count + 1)
-            for _ in range(40):
-                page.wait_for_timeout(30)
+            for _ in range(20):
+                page.wait_for_timeout(40)
                 if page.evaluate("clock.changed.length"):
                     break
         lags.append(page.evaluate("clock.changed[0] - clock.moved[0]"))
-        page.wait_for_timeout(150)
+        page.wait_for_timeout(50 + 7 * nudge % 17)  # not in step with the screen
     for _ in range(rounds):
         page.evaluate("clock.changed.length = 0")
         began = perf_counter()
@@ -80,3 +102,18 @@ def drag(page: Any, root: Any, handle: Any, rounds: int = 5, length: float = 1.2
     page.mouse.up()
     page.evaluate("window.clock = null")
     return Feel(median(rates), median(lags))
+
+
+def spin(page: Any, root: Any, handle: Any) -> float:
+    """Frames a second in a browser started with UNCAPPED, where no 60 Hz screen sets the pace."""
+    root.scroll_into_view_if_needed()
+    page.wait_for_timeout(200)
+    if turning := not handle.get_attribute("type"):
+        handle.hover(position={"x": 100, "y": 100})
+        page.mouse.down()
+    rates = handle.evaluate(_SPIN)
+    if turning:
+        page.mouse.up()
+    else:
+        handle.dispatch_event("change")
+    return median(rates)

@@ -77,9 +77,7 @@ def main() -> None:
                 versus(what, appearing(book, 1), appearing(book, 2, ".animation img"))
 
         print()
-        redraw = {
-            n: feel(lab, peers.DATA, c, ".noUi-handle").lag / 1000 for n, c in REDRAWS.items()
-        }
+        redraw = {n: feel(lab, c, ".noUi-handle").lag / 1000 for n, c in REDRAWS.items()}
         heading(
             "explore", "one interact redraw", "Run to working sliders", "release to ready", "sent"
         )

@@ -110,6 +110,10 @@ def test_single_points_hover_until_alpha_decays(one_feature, seed, stop):
     assert settling.status in ("out_of_steps", "converged")
 
 
+def test_the_loss_rule_does_not_hide_the_hovering(one_feature):
+    assert gd.descend(one_feature, alpha=0.01, batch_size=1, stop="loss").status == "bouncing"
+
+
 @given(st.integers(1, 400), st.floats(0.01, 0.97), st.floats(0.3, 0.98), st.booleans())
 def test_a_stable_swing_is_neither_diverging_nor_bouncing(steps, share, beta, nesterov):
     limit = (1 + beta) / (1 + 2 * beta) if nesterov else 1 + beta

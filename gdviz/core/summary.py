@@ -27,6 +27,8 @@ def summarize(path: Path, ground: Ground, status: Status) -> str:
         case "diverged":
             cut = "it was cut short" if path.ending is Ending.RUNAWAY else ended
             told = f"Diverged: θ is running away. After {steps} {cut}."
+            if not path.steps:
+                told = "Diverged: the very first step goes too far to compute."
             if not ground.has_minimum and path.losses[-1] < path.losses[0]:
                 advice = "J keeps falling that way, with no minimum to find. No α can mend that."
             else:

@@ -87,15 +87,10 @@ def sample(mark: Mark) -> Artist:
     return Line2D([], [], **pen(mark))
 
 
-def add(axes: Any, panel: Panel, mark: Mark, text: dict[str, Any]) -> tuple[Artist, Mover]:
+def add(axes: Any, panel: Panel, mark: Mark) -> tuple[Artist, Mover]:
     """An artist for the mark, and the function that puts it at given vertices."""
     low, high = np.array([axis.span for axis in panel.axes]).T[..., None]
     solid = len(panel.axes) == 3
-    if mark.kind == "text":
-        label = axes.text(
-            0, 0, mark.words, color=LIGHT[mark.colour], size=9, ha="center", va="center", **text
-        )
-        return label, lambda at: label.set_position(at[:, 0])
     if mark.kind == "arrow":
         arrow = FancyArrowPatch(
             (0, 0), (0, 0), arrowstyle="-|>", mutation_scale=11, shrinkA=0, shrinkB=0, **pen(mark)

@@ -146,7 +146,7 @@ class Picture:
         for order, mark in enumerate(sorted(panel.marks, key=lambda mark: mark.moves)):
             if mark.draft:
                 continue
-            artist, move = artists.add(axes, panel, mark, self._text)
+            artist, move = artists.add(axes, panel, mark)
             artist.set_zorder(2.6 + order / 100)
             if mark.moves:
                 self._movers.append((mark, move))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from gdviz.scenes.affine import Affine, Coordinate, affine
 from gdviz.scenes.axes import Axis
 
-Kind = Literal["line", "points", "arrow", "area", "mesh", "text"]
+Kind = Literal["line", "points", "arrow", "area", "mesh"]
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Mark:
     """Vertices, one coordinate for each axis, and how to draw them. NaN hides a vertex.
 
     line: joined in order. arrow: a line with a head at its end. points: a symbol on each.
-    area: rings, filled. mesh: four vertices a face. text: `words` at the first vertex.
+    area: rings, filled. mesh: four vertices a face.
     """
 
     kind: Kind
@@ -30,7 +30,6 @@ class Mark:
     edge: str | None = None  # the colour of an area's outline
     shades: Sequence[int] = ()  # the height shade of each face of a mesh
     draft: bool = False  # a coarse mesh, shown in place of the fine one while the panel turns
-    words: str = ""
     label: str = ""  # for the legend
 
     @property

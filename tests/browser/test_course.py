@@ -1,6 +1,7 @@
 """Each lesson as a learner meets it: unrun, then run, with a hand on every figure."""
 
 import shutil
+from importlib.util import find_spec
 
 import nbformat
 import pytest
@@ -10,6 +11,22 @@ from gdviz.course.lessons import lessons
 
 PIXELS = "player => [...player.querySelectorAll('canvas')].map(c => c.toDataURL()).join()"
 TROUBLE = "[data-mime-type$=stderr], .gdviz-notice:not(:empty)"
+WALK_THE_DECK = """async () => {
+  const book = jupyterapp.shell.currentWidget.content, slides = [];
+  for (const answer of document.querySelectorAll("details")) answer.open = true;
+  book.activeCellIndex = 0;
+  await jupyterapp.commands.execute("deck:start");
+  for (let presses = 0; presses < 80 && !slides.at(-1)?.last; presses++) {
+    for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+    const shown = [...document.querySelectorAll(".jp-Cell.jp-deck-mod-visible")];
+    const [top, bottom] = [[0, "top"], [-1, "bottom"]].map(
+      ([cell, side]) => shown.at(cell).getBoundingClientRect()[side]);
+    slides.push({top, bottom, last: book.activeCellIndex === book.widgets.length - 1});
+    await jupyterapp.commands.execute("deck:forward");
+  }
+  await jupyterapp.commands.execute("deck:stop");
+  return slides;
+}"""
 
 
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.name[:2])
@@ -34,6 +51,11 @@ def test_every_figure_shows_unrun_and_moves_when_run(lab, lesson):
             assert len(seen) == 2
         expect(page.locator(TROUBLE)).to_have_count(0)
         assert not book.errors
+        if find_spec("jupyterlab_deck"):
+            page.set_viewport_size({"width": 1280, "height": 720})
+            slides = page.evaluate(WALK_THE_DECK)
+            assert slides[-1]["last"]
+            assert [slide for slide in slides if slide["top"] < 0 or slide["bottom"] > 720] == []
 
 
 def test_the_playground_takes_a_formula_and_a_file(lab):

@@ -172,26 +172,12 @@ function paintMesh(pen, mark, [u, v, w], to, { colours }) {
   }
 }
 
-/** @type {Painter} */
-function paintText(pen, mark, at, to, { colours, unit, font }) {
-  if (!isInside(at, 0)) return;
-  Object.assign(pen, {
-    font: `${12 * unit}px ${font}`,
-    textAlign: "center",
-    textBaseline: "middle",
-  });
-  Object.assign(pen, { strokeStyle: colours.paper, lineWidth: 2.5 * unit });
-  pen.strokeText(mark.words, ...place(at, 0, to));
-  pen.fillText(mark.words, ...place(at, 0, to));
-}
-
 const PAINTERS = {
   line: paintLine,
   arrow: paintArrow,
   points: paintPoints,
   area: paintArea,
   mesh: paintMesh,
-  text: paintText,
 };
 
 /** @type {Painter} */

@@ -88,12 +88,7 @@ export class Player {
     const take = this.find(this.values);
     this.take = take;
     const [steps, wanted] = [take?.columns.step, this.step ?? Infinity];
-    this.frame = steps
-      ? Math.max(
-          0,
-          steps.findLastIndex((step) => step <= wanted),
-        )
-      : 0;
+    this.frame = steps?.findLastIndex((step) => step <= wanted) ?? 0;
     this.revealed ||= this.step === null;
     for (const panel of this.panels) panel.show(take, this.frame);
     for (const { index, view } of this.sliders) view.show(this.values[index]);

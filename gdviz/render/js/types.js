@@ -4,7 +4,7 @@
 /** @typedef {{base: Floats, terms: Record<string, Floats>}} Affine */
 /**
  * @typedef {object} Mark
- * @property {"line" | "points" | "arrow" | "area" | "mesh" | "text"} kind
+ * @property {"line" | "points" | "arrow" | "area" | "mesh"} kind
  * @property {Affine[]} coordinates
  * @property {string} colour
  * @property {number} size
@@ -16,7 +16,6 @@
  * @property {string | null} edge
  * @property {number[]} shades
  * @property {boolean} draft
- * @property {string} words
  * @property {string} label
  */
 /** @typedef {{label: string, span: number[], ticks: [number, string][], scale: string}} Axis */
