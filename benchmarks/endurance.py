@@ -1,6 +1,8 @@
-"""Does memory stay level under long use? Run `python -m benchmarks.endurance`."""
+"""Does memory stay level under long use?"""
 
 from lab import View, chromium, jupyterlab
+
+from benchmarks.report import heading, row
 
 SETUP = "import gc, psutil, gdviz as gd"
 EXPLORER = "gd.explore('x^2 + 3y^2', (4, 1), 0.1, max_steps=1000)"
@@ -39,16 +41,13 @@ def drag(book, done):
 
 def endure(book, title, work, total, each):
     devtools = book.page.context.new_cdp_session(book.page)
-    print(f"{title:>12}", *(f"{heading:>10}" for heading in HEADINGS))
+    heading(title, *HEADINGS)
     for done in range(0, total + 1, each):
         if done % (total // READINGS) == 0:
-            print(
-                f"{done:>12,}",
-                *(f"{round(n, 1):>10,}" for n in reading(book, devtools)),
-                flush=True,
-            )
+            row(*(f"{round(n, 1):,}" for n in (done, *reading(book, devtools))))
         if done < total:
             work(book, done)
+    print()
 
 
 def main():
@@ -62,7 +61,3 @@ def main():
             rerun(book, done)
         endure(book, "re-runs", rerun, RUNS, 1)
         endure(book, "slider moves", drag, MOVES, MOVES_A_DRAG)
-
-
-if __name__ == "__main__":
-    main()

@@ -14,7 +14,7 @@ def ground():
 
 def upload(ground, name, content):
     file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
-    ground.upload.value = [file | {"last_modified": datetime.datetime.now(datetime.UTC)}]
+    ground.upload.button.value = [file | {"last_modified": datetime.datetime.now(datetime.UTC)}]
 
 
 def errors(ground):
@@ -53,14 +53,14 @@ def test_a_file_with_its_pickers(ground, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     upload(ground, "房价.csv", content)
     assert "encoding" in errors(ground)["file"]
-    ground.encoding.value = "gb18030"
-    assert (ground.target.value, ground.features.value) == ("价格", ("面积", "房间"))
-    ground.features.value = ["面积"]
+    ground.upload.encoding.value = "gb18030"
+    assert (ground.upload.target.value, ground.upload.features.value) == ("价格", ("面积", "房间"))
+    ground.upload.features.value = ["面积"]
     assert ground.player.trace.problem.exact == pytest.approx([1, 2])
-    ground.standardize.value = True
+    ground.upload.standardize.value = True
     assert ground.player.trace.status == "converged"
-    ground.target.value = "面积"
-    assert ground.features.value == ("房间", "价格")
+    ground.upload.target.value = "面积"
+    assert ground.upload.features.value == ("房间", "价格")
     assert not errors(ground)
     assert reproduces(ground)
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from gdviz.core.arrays import Array, frozen, positive, vector, whole
-from gdviz.core.function import Function, Landscape
+from gdviz.core.function import Function
+from gdviz.core.landscape import Landscape
 from gdviz.core.notation import count, round_down
 from gdviz.core.problem import Problem
 from gdviz.core.regression import Regression

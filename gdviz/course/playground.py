@@ -1,32 +1,20 @@
 """The playground: stock ipywidgets around a player."""
 
 import html
-import io
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
 
 from gdviz.core.function import Function
 from gdviz.core.plan import pose
-from gdviz.core.regression import Regression
 from gdviz.course.landscapes import LANDSCAPES, RULES
+from gdviz.course.upload import Upload, row, sized
 from gdviz.render import notebook
 from gdviz.render.player import Player
 from gdviz.render.views import explore
-
-if TYPE_CHECKING:
-    from gdviz.core.reading import Table
-
-_ENCODINGS = {
-    "UTF-8": "utf-8",
-    "Chinese, simplified (GBK)": "gb18030",
-    "Chinese, traditional (Big5)": "big5",
-    "Japanese (Shift JIS)": "cp932",
-    "Western (Windows)": "cp1252",
-    "UTF-16": "utf-16",
-}
 
 
 class Playground(widgets.VBox):  # type: ignore[misc]
@@ -39,49 +27,27 @@ class Playground(widgets.VBox):  # type: ignore[misc]
     """
 
     def __init__(self) -> None:
-        def sized(width: str) -> dict[str, Any]:
-            return {"layout": {"width": width}, "style": {"description_width": "auto"}}
-
         self.landscape = widgets.Dropdown(
             description="Landscape", options=[*LANDSCAPES], **sized("16em")
         )
         self.rule = widgets.Dropdown(description="Rule", options=[*RULES], **sized("14em"))
-        self.upload = widgets.FileUpload(
-            description="Data file", accept=".csv,.tsv,.txt,.dat,.xlsx"
-        )
         self.formula = widgets.Text(description="Formula", continuous_update=False, **sized("27em"))
-        self.encoding = widgets.Dropdown(
-            description="Encoding", options=_ENCODINGS, **sized("19em")
-        )
-        self.target = widgets.Dropdown(description="Predict", **sized("15em"))
-        self.features = widgets.SelectMultiple(description="from", rows=4, **sized("15em"))
-        self.standardize = widgets.Checkbox(description="standardize", indent=False, **sized("9em"))
-        self._typeset, self._code_line, self._about = (
-            widgets.HTMLMath(),
-            widgets.HTML(),
-            widgets.HTML(),
-        )
+        self.upload = Upload()
         self.errors = {name: widgets.HTML() for name in ("rule", "formula", "file")}
-        wrap = {"layout": {"flex_flow": "row wrap", "gap": "0 1em"}}
-        self._file_row = widgets.Box(
-            [self.encoding, self.target, self.features, self.standardize], **wrap
-        )
-        self._file_row.layout.display = "none"
-        self._stage = widgets.Box()
+        self._typeset, self._about = widgets.HTMLMath(), widgets.HTML()
+        self._stage, self._code_line = widgets.Box(), widgets.HTML()
         rows = [
-            widgets.Box([self.landscape, self.rule, self.upload], **wrap),
+            row(self.landscape, self.rule, self.upload.button),
             self.errors["rule"],
-            self._file_row,
+            self.upload.pickers,
             self.errors["file"],
-            widgets.Box([self.formula, self._typeset, self._about], **wrap),
+            row(self.formula, self._typeset, self._about),
             self.errors["formula"],
         ]
         super().__init__([*rows, self._stage, self._code_line])
         self.add_class("gdviz-playground")
 
         self._filling = False  # while True, it is this class that sets the controls
-        self._file: tuple[str, bytes] = ("", b"")
-        self._table: Table | None = None
         self._again: Callable[[], None] = self._show_landscape  # what a new rule applies to
         self._call: tuple[str, Any, Any] = ("", None, None)  # problem as code, limits, rule
         self.player: Player
@@ -89,11 +55,7 @@ class Playground(widgets.VBox):  # type: ignore[misc]
             (self.landscape, "rule", self._show_landscape),
             (self.rule, "rule", lambda: self._again()),
             (self.formula, "formula", self._show_formula),
-            (self.upload, "file", self._receive_file),
-            (self.encoding, "file", self._read_file),
-            (self.target, "file", self._retarget),
-            (self.features, "file", self._show_data),
-            (self.standardize, "file", self._show_data),
+            *((each, "file", partial(self._show_data, each)) for each in self.upload.controls),
         ):
             control.observe(lambda _, p=place, a=action: self._attempt(p, a), "value")
         self._attempt("rule", self._show_landscape)
@@ -122,8 +84,7 @@ class Playground(widgets.VBox):  # type: ignore[misc]
             super().close()
 
     def _ipython_display_(self) -> None:
-        figure = self.player.picture().figure
-        notebook.show_with_still(self, figure.png(small=True), round(100 * figure.get_figwidth()))
+        notebook.show_with_still(self, self.player.picture().figure)
 
     def _attempt(self, place: str, action: Callable[[], None]) -> None:
         """An error appears beside its control, and the last good picture stays."""
@@ -177,42 +138,11 @@ class Playground(widgets.VBox):  # type: ignore[misc]
         self._show(function, repr(typed), _some_start(function))
         self.landscape.value, self._again = None, lambda: self._show_formula(typed)
 
-    def _receive_file(self) -> None:
-        if self.upload.value:
-            self._file = self.upload.value[0]["name"], bytes(self.upload.value[0]["content"])
-            self._file_row.layout.display = None
-            self._read_file()
-
-    def _read_file(self) -> None:
-        from gdviz.core.reading import read_table
-
-        self._table, self.target.options, self.features.options = None, [], []
-        file = io.BytesIO(self._file[1])
-        file.name = self._file[0]
-        table = self._table = read_table(file, self.encoding.value)
-        self.target.options = self.features.options = table.numeric
-        data = table.select()
-        self.target.value, self.features.value = data.target, data.features
-        self._show_data()
-
-    def _retarget(self) -> None:
-        others = [name for name in self.features.value if name != self.target.value]
-        self.features.value = others or [n for n in self.features.options if n != self.target.value]
-        self._show_data()
-
-    def _show_data(self) -> None:
-        if self._table is None:
-            return self._read_file()
-        target, features = self.target.value, list(self.features.value)
-        problem = Regression(self._table.select(target, features))
-        encoding = "" if self.encoding.value == "utf-8" else f", encoding={self.encoding.value!r}"
-        code = f"gd.Regression.from_csv({self._file[0]!r}, {target!r}, {features!r}{encoding})"
-        if self.standardize.value:
-            problem, code = problem.standardized(), f"{code}.standardized()"
-        self._show(problem, code)
-        self.landscape.value, self.formula.value = None, ""
-        self._again = lambda: self._show(problem, code)
-        return None
+    def _show_data(self, changed: Any) -> None:
+        if self.upload.button.value:
+            again = partial(self._show, *self.upload.problem(changed))
+            again()
+            self.landscape.value, self.formula.value, self._again = None, "", again
 
 
 def _text(anything: object) -> str:

@@ -31,10 +31,9 @@ def offline_bytes() -> int:
     return int(os.environ.get(OFFLINE_BYTES, 0))
 
 
-def show_with_still(widget: Any, still: bytes, width: int) -> None:
+def show_with_still(widget: Any, still: Any) -> None:
     """Show a widget that has the class `gdviz-live`, or `still` wherever the widget cannot run."""
-    image = {"image/png": still, "text/plain": "<Figure>"}
-    display(image, metadata={"image/png": {"width": width}}, raw=True)
+    still.display(scale=1.25, small=True)
     view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
     display({WIDGET_VIEW: view, "text/plain": ""}, raw=True)
     display({"text/html": _NOTE}, raw=True)

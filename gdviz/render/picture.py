@@ -1,51 +1,22 @@
 """A scene as a matplotlib figure, built once and then moved from frame to frame."""
 
-import io
 import textwrap
 from typing import Any
 
 import numpy as np
-from IPython.display import display
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-from PIL import Image
 
 from gdviz.core.notation import show
-from gdviz.render import artists, fonts, notebook
+from gdviz.render import artists, fonts
 from gdviz.render.packing import is_precise, narrowed
+from gdviz.render.still import Still
 from gdviz.scenes.marks import Mark, Panel
 from gdviz.scenes.palette import LIGHT
 from gdviz.scenes.readout import fill
 from gdviz.scenes.scene import Scene, Setting, Take
 
 _LINE = 0.2  # inches for a line of the caption
-
-
-class Still(Figure):
-    """A Figure that a notebook shows once, whether or not it is the cell's last value."""
-
-    def png(self, scale: float = 1.25, small: bool = False) -> bytes:
-        """`small` keeps 255 colours, for a picture that is stored but seldom seen."""
-        raw, file = io.BytesIO(), io.BytesIO()
-        self.savefig(raw, format="tiff", dpi=100 * scale, facecolor="white")  # not yet compressed
-        image = Image.open(raw).convert("RGB")
-        (quantized(image) if small else image).save(file, "png", compress_level=4)
-        return file.getvalue()
-
-    def _ipython_display_(self) -> None:
-        notebook.forget_figure(self)
-        metadata = {"image/png": {"width": round(self.get_figwidth() * 100)}}
-        display({"image/png": self.png(1.5), "text/plain": "<Figure>"}, metadata=metadata, raw=True)
-
-
-def quantized(image: Image.Image) -> Image.Image:
-    """In 255 colours, with the paper pure white."""
-    indexed = image.quantize(255, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-    colours = np.reshape(indexed.getpalette() or [], (-1, 3))
-    colours[np.asarray(indexed)[0, 0]] = 255
-    indexed.putpalette(colours.ravel().tolist())
-    return indexed
 
 
 def _readout_places(scene: Scene, width: float) -> list[tuple[int, float]]:

@@ -102,8 +102,7 @@ class Player(anywidget.AnyWidget):
             self._move(self._setting, self._wanted)
             self.open()
             notebook.close_on_rerun(self)
-        figure = self.picture().figure
-        notebook.show_with_still(self, figure.png(small=True), round(100 * figure.get_figwidth()))
+        notebook.show_with_still(self, self.picture().figure)
 
     @property
     def _frame(self) -> int:
