@@ -26,7 +26,7 @@ def sized(width: str) -> dict[str, Any]:
 
 
 def row(*controls: Any) -> Any:
-    return widgets.Box(controls, layout={"flex_flow": "row wrap", "gap": "0 1em"})
+    return widgets.Box(controls, layout={"flex_flow": "row wrap", "grid_gap": "0 1em"})
 
 
 class Upload:

@@ -21,6 +21,7 @@ from gdviz.scenes.scene import pace
 
 RATE = 20  # frames a second
 _HOLD = 1.5  # seconds on the last step
+_CLEAR = 255  # the one index that the palette leaves free
 _ASCENT = 13  # pixels above the baseline of a readout
 
 
@@ -74,9 +75,26 @@ def write_gif(path: Path, picture: Picture, count: int) -> None:
     indexed = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     durations = [1000 * beats // RATE for beats in _beats(count)]
     timing = durations if count > 1 else durations[0]
-    next(indexed).save(
-        path, save_all=True, append_images=indexed, duration=timing, loop=0, optimize=False
-    )
+    changes = _changes(indexed)
+    options: dict[str, Any] = {
+        "duration": timing,
+        "loop": 0,
+        "optimize": False,
+        "transparency": _CLEAR,
+        "disposal": 1,
+    }
+    next(changes).save(path, save_all=True, append_images=changes, **options)
+
+
+def _changes(images: Iterator[Image.Image]) -> Iterator[Image.Image]:
+    """Each image with what it shares with the one before left clear, which packs far smaller."""
+    before = None
+    for image in images:
+        pixels = np.array(image)
+        if before is not None:
+            image.frombytes(np.where(pixels == before, np.uint8(_CLEAR), pixels).tobytes())
+        before = pixels
+        yield image
 
 
 def write_mp4(path: Path, picture: Picture, count: int) -> None:

@@ -34,10 +34,10 @@ def contour_panel(relief: Relief, marks: Sequence[Mark], handles: tuple[str, ...
     )
 
 
-def surface_panel(relief: Relief, marks: Sequence[Mark]) -> Panel:
+def surface_panel(relief: Relief, marks: Sequence[Mark], start: np.ndarray | None = None) -> Panel:
     labels, spans = (*relief.problem.names, "J"), (*relief.spans, relief.heights)
     three = tuple(axes.linear(label, span, 5) for label, span in zip(labels, spans, strict=True))
-    return Panel("The loss surface", three, (*relief.surface(), *marks), view=relief.view())
+    return Panel("The loss surface", three, (*relief.surface(), *marks), view=relief.view(start))
 
 
 def tangent(x: Affine, height: Affine, slope: Affine, span: axes.Span) -> Mark:
@@ -77,7 +77,7 @@ def contour(stage: Stage) -> Panel:
 
 def surface(stage: Stage) -> Panel:
     marks = _minima(stage, lifted=True) + _walks(stage, "theta0", "theta1", "loss")
-    return surface_panel(stage.relief, marks)
+    return surface_panel(stage.relief, marks, stage.traces[0].path.thetas[:, 0])
 
 
 def fit(stage: Stage) -> Panel:

@@ -69,7 +69,16 @@ class Relief:
     def surface(self) -> list[Mark]:
         return [self._mesh(29, draft=False), self._mesh(15, draft=True)]
 
-    def view(self) -> tuple[float, float]:
+    def view(self, start: Array | None = None) -> tuple[float, float]:
+        """Azimuth and elevation. A path from `start` runs down towards the viewer."""
+        azimuth, elevation = self._valley_view()
+        if start is not None:
+            offset = (start - np.mean(self.spans, axis=1)) / np.ptp(self.spans, axis=1)
+            if offset @ [np.cos(np.radians(azimuth)), np.sin(np.radians(azimuth))] > 0.15:
+                azimuth += 180
+        return azimuth, elevation
+
+    def _valley_view(self) -> tuple[float, float]:
         """Look along the valley, so that its walls hide nothing."""
         lowest = np.argwhere(self.losses <= np.quantile(self._known, 0.15))[:, ::-1]
         if len(lowest) < 3:

@@ -64,6 +64,8 @@ export class SliderView {
       return { button, value };
     });
     const rail = element("div", "rail", {}, this.range, ...(slider.coloured ? [this.track] : []));
+    // No longer than its stops can fill, so that every small move of the hand changes the picture.
+    if (!slider.coloured) rail.style.maxWidth = `clamp(10em, ${0.46 * stops.length}em, 34em)`;
     this.element = element("div", "slider", {}, element("span", "name", {}, label), rail, this.box);
     this.element.classList.toggle("gdviz-lead", slider.coloured);
     if (this.presets.length) {
