@@ -11,7 +11,7 @@ lab: $(VENV)/has-present
 	$(BIN)/gdviz lab my-lessons $(LAB_OPTIONS)
 
 test: $(VENV)/has-present $(VENV)/has-test
-	$(BIN)/pytest --nbval --nbval-current-env -n 2 --dist loadfile
+	$(BIN)/pytest --nbval --nbval-current-env --nbval-cell-timeout=120 -n 2 --dist loadfile
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check .

@@ -194,11 +194,11 @@ def outputs(tmp_path_factory):
     """What each cell of a teacher's notebook shows on its page, by the cell's name."""
     sources = {
         "setup": "import gdviz as gd, ipywidgets, IPython.display as rich\n"
-        "from matplotlib import pyplot\nfrom gdviz.render.notebook import show_with_still",
+        "from matplotlib import pyplot",
         "printed": "print(open('label.txt').read())",
         "latex": r"rich.Math(r'\frac{\alpha}{2}')",
         "svg": "rich.SVG('<svg><text>50% α</text></svg>')",
-        "noted": "show_with_still(ipywidgets.VBox(), b'pixels', 100)",
+        "noted": "gd.Playground()",
         "interact": "@ipywidgets.interact\ndef draw(a=1):\n    pyplot.plot([0, a])",
         "boxed": "ipywidgets.VBox([gd.animate(gd.descend('x^2', 1, 0.1))])",
         "slider": "ipywidgets.IntSlider()",

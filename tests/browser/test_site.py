@@ -1,7 +1,11 @@
 """An exported site, opened from file:// with every other request blocked."""
 
+import os
 import re
+import subprocess
+import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -9,7 +13,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 import gdviz as gd
-from gdviz.course.export import export_site
 from gdviz.course.lessons import lessons
 from gdviz.render.notebook import OFFLINE_BYTES
 
@@ -65,9 +68,11 @@ CROWDED = [
 
 
 def export(folder, notebooks, player_bytes):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(OFFLINE_BYTES, str(player_bytes))
-        return export_site(folder, notebooks).parent
+    """By the command, in a process apart from Playwright's event loop."""
+    command = [Path(sys.executable).with_name("gdviz"), "export", folder, *notebooks]
+    environment = {**os.environ, OFFLINE_BYTES: str(player_bytes)}
+    subprocess.run(command, env=environment, check=True, timeout=600)
+    return folder
 
 
 @pytest.fixture(scope="module")

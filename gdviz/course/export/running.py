@@ -16,9 +16,18 @@ from gdviz.course.export.stills import freeze
 from gdviz.render.notebook import OFFLINE_BYTES
 
 
+class _Client(ExecutePreprocessor):
+    async def _async_check_alive(self) -> None:
+        """Called each second while a cell runs. An idle kernel has been seen to leave a request
+        unanswered under load, so knock: a new message makes both ends look at their sockets."""
+        assert self.kc
+        self.kc.kernel_info()
+        await super()._async_check_alive()
+
+
 def run(notebook: NotebookNode, folder: Path, player_bytes: int) -> NotebookNode:
     """The notebook with fresh outputs, none of which needs a kernel."""
-    client = ExecutePreprocessor(kernel_name="python3", coalesce_streams=True)
+    client = _Client(kernel_name="python3", coalesce_streams=True)  # type: ignore[no-untyped-call]
     client.nb = deepcopy(notebook)
     client.km = client.create_kernel_manager()
     # With no installed kernels to choose from, Jupyter takes this Python, which has gdviz.
