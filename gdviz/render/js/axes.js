@@ -75,7 +75,7 @@ function slantedLabel(sheet, text, [x, y], angle, room) {
   useType(sheet, "label");
   sheet.pen.save();
   sheet.pen.translate(x, y);
-  if (text.length > 3) sheet.pen.rotate(angle);
+  if (sheet.pen.measureText(text).width > 18 * sheet.look.unit) sheet.pen.rotate(angle);
   sheet.pen.fillText(text, 0, 0, room);
   sheet.pen.restore();
 }
