@@ -1,6 +1,9 @@
 """`gdviz export`, as far as it can be judged without a browser."""
 
 import base64
+import subprocess
+import sys
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -250,3 +253,12 @@ def test_a_page_that_cannot_fit_is_refused(tmp_path, no_kernel):
     (tmp_path / "photo.png").write_bytes(bytes(8_000_000))
     with pytest.raises(ValueError, match=r"10\.7 MB, and the limit is 10 MB"):
         export_site(tmp_path, [write(tmp_path / "a.ipynb", markdown("![](photo.png)"))])
+
+
+def test_output_widgets_do_not_stall_the_export(tmp_path):
+    """Each one has a small chance of hiding its cell's reply, so this takes many."""
+    cells = [code("@ipywidgets.interact\ndef draw(a=7):\n    print(a)") for _ in range(150)]
+    notebook = write(tmp_path / "many.ipynb", code("import ipywidgets"), *cells)
+    command = [Path(sys.executable).with_name("gdviz"), "export", tmp_path / "site", notebook]
+    subprocess.run(command, check=True, timeout=300)
+    assert len(read(tmp_path / "site/many.html").select(".needs-python")) == 150

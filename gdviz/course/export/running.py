@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
 
+import zmq
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbconvert.preprocessors import ExecutePreprocessor
@@ -18,10 +19,15 @@ from gdviz.render.notebook import OFFLINE_BYTES
 
 class _Client(ExecutePreprocessor):
     async def _async_check_alive(self) -> None:
-        """Called each second while a cell runs. An idle kernel has been seen to leave a request
-        unanswered under load, so knock: a new message makes both ends look at their sockets."""
+        """Called each second while a cell runs.
+
+        For an Output widget, nbclient sends on the socket on which it awaits the cell's reply.
+        That can swallow ZeroMQ's only signal of the reply. Reading `EVENTS` raises it again.
+        """
         assert self.kc
-        self.kc.kernel_info()
+        socket = self.kc.shell_channel.socket
+        assert socket
+        socket.get(zmq.EVENTS)
         await super()._async_check_alive()
 
 
