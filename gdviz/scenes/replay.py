@@ -74,7 +74,6 @@ def replay(
     limits: Any = None,
     reveal: bool = True,
     most_frames: int = 180,
-    unit: str = "step",
 ) -> Scene:
     """One trace, or labelled traces on one clock."""
     named = None if isinstance(runs, Trace) else labelled(runs)
@@ -84,8 +83,8 @@ def replay(
     names, size = choose(first.problem, panels, shared), len(first.problem.names)
     on_first = traces if shared else [first]
     spans = fitting_region(on_first, False) if limits is None else given_region(limits, size)
-    clocks = [clock_of(trace, unit) for trace in traces]
-    clock = axes.counting(unit, max(int(each[-1]) for each in clocks))
+    clocks = [clock_of(trace, "step") for trace in traces]
+    clock = axes.counting("step", max(int(each[-1]) for each in clocks))
     stage = Stage(traces, runners_of(len(traces)) if named else [Runner()], spans, clock, False)
     floor = stage.floor if "gap" in names else None
 
@@ -101,7 +100,7 @@ def replay(
         [PANELS[name](stage) for name in names],
         [] if named else arithmetic(first),
         record,
-        clock=unit,
+        clock="step",
         reveal=reveal,
         facts={} if named else facts,
     )
