@@ -191,3 +191,8 @@ def test_a_function_that_changes_is_not_drawn_on_its_old_landscape():
 @given(st.floats(allow_nan=False, allow_infinity=False, min_value=-1e300, max_value=1e300))
 def test_numbers_are_shown_to_four_digits(value):
     assert float(show(value).replace("−", "-")) == approx(value, rel=5.1e-4, abs=0)
+
+
+def test_runs_whose_labels_coincide_are_all_shown():
+    runs = gd.sweep(parabola, 0, [0.1, lambda k: 0.1 / (1 + k)], max_steps=5)
+    assert list(gd.animate(runs).trace) == ["α = 0.1", "α = 0.1 (run 2)"]

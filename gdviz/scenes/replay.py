@@ -45,10 +45,13 @@ def labelled(runs: Any) -> dict[str, Trace]:
         )
     if not 1 <= len(runs) <= MOST_RUNS:
         raise ValueError(f"A figure shows 1 to {MOST_RUNS} runs, not {len(runs)}.")
-    return {
-        f"α = {show(trace.alpha, 15)}" if key == trace.alpha or callable(key) else str(key): trace
-        for key, trace in runs.items()
-    }
+    named: dict[str, Trace] = {}
+    for place, (key, trace) in enumerate(runs.items(), 1):
+        label = f"α = {show(trace.alpha, 15)}" if key == trace.alpha or callable(key) else str(key)
+        while label in named:  # two schedules may begin at the same α
+            label += f" (run {place})"
+        named[label] = trace
+    return named
 
 
 def clock_of(trace: Trace, unit: str) -> Indices:
