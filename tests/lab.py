@@ -30,12 +30,16 @@ _KERNEL = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
 expect.set_options(timeout=30_000)  # a busy machine is slow, not wrong
 
 
+def launch(kind, density=1, **options):
+    """A page's own `device_scale_factor` is only emulated. This `density` is the screen's."""
+    flags = [*_FLAGS, f"--force-device-scale-factor={density}"]
+    return kind.launch(executable_path=CHROMIUM, args=flags, **options)
+
+
 @contextmanager
-def chromium(*flags):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[*_FLAGS, *flags])
+def chromium(**options):
+    with sync_playwright() as playwright, launch(playwright.chromium, **options) as browser:
         yield browser
-        browser.close()
 
 
 class Lab:

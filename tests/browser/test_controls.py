@@ -1,10 +1,12 @@
 """Every control of the player, worked by hand in JupyterLab."""
 
+import io
 import re
 
 import numpy as np
 import pytest
-from lab import View
+from lab import View, launch
+from PIL import Image
 from playwright.sync_api import expect
 
 import gdviz as gd
@@ -311,6 +313,19 @@ def test_the_picture_follows_the_theme(book, run):
         assert view.painted(colours["paper"]).mean() > 0.7
         assert view.painted(colours["path"]).any()
         expect(view.root.locator(".gdviz-band span").last).to_have_text("diverged")
+
+
+@pytest.mark.parametrize(("width", "density"), [(1000, 1.25), (879, 1.5), (1000, 2)])
+def test_panels_reach_the_screen_pixel_for_pixel(browser, tmp_path, width, density):
+    gd.animate(gd.descend("x^2 + 3y^2", (4, 1), 0.1)).save(file := tmp_path / "walk.html")
+    window = {"width": width, "height": 700}
+    with launch(browser.browser_type, density) as sharp:
+        page = sharp.new_page(viewport=window, device_scale_factor=density)
+        page.goto(file.as_uri())
+        view = View(page)
+        screen = Image.open(io.BytesIO(page.screenshot())).convert("RGB").tobytes()
+        for panel in range(3):
+            assert all(row.tobytes() in screen for row in view.pixels(panel)[2:-2, 2:-2])
 
 
 def test_numbers_are_spelled_as_python_spells_them(browser):

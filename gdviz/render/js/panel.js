@@ -55,6 +55,9 @@ export class PanelView {
       canvas.width = Math.round(width * devicePixelRatio);
       canvas.height = Math.round(height * devicePixelRatio);
     }
+    // Pixel for pixel. Stretched by even a fraction of one, it is blurred and slow to composite.
+    this.canvas.style.width = `${this.canvas.width / devicePixelRatio}px`;
+    this.canvas.style.height = `${this.canvas.height / devicePixelRatio}px`;
     this.repaint();
   }
 
