@@ -10,6 +10,8 @@ from losses import bowl, parabola
 from pytest import approx
 
 import gdviz as gd
+from gdviz.core.descent import run
+from gdviz.core.plan import make_plan
 
 RULES = [None, gd.Momentum(), gd.Nesterov(0.5), gd.AdaGrad(), gd.RMSProp(), gd.Adam()]
 
@@ -124,6 +126,19 @@ def test_a_chosen_alpha_converges(f, start, rule):
     trace = gd.descend(f, start, rule=rule and type(rule)(0.5))
     assert trace.status == "converged"
     assert f"α = {trace.alpha:g} was chosen" in trace.summary
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"rule": gd.Adam(beta2=0.5)}, {"stop": "loss"}, {"tol": 1e3}, {"max_steps": 9}, {"seed": 1}],
+)
+def test_a_run_keeps_its_own_options_beside_another(two_features, change):
+    usual = {"rule": gd.Adam(), "max_steps": 2000, "batch_size": 2, "tol": 1e-3}
+    both = usual, usual | change
+    together = run(make_plan(two_features, **options).with_alpha(0.1) for options in both)
+    alone = [gd.descend(two_features, alpha=0.1, **options).thetas.tolist() for options in both]
+    assert alone[0] != alone[1]
+    assert [trace.thetas.tolist() for trace in together] == alone
 
 
 def test_a_trace_is_a_record():

@@ -41,6 +41,12 @@ def test_leaving_the_domain():
     assert loop(10, 3, lambda t: t - math.log(t), lambda t: 1 - 1 / t, 3.0).status == "undefined"
 
 
+def test_leaving_the_domain_far_from_zero_is_judged_as_descend_judges_it():
+    record = gd.Recorder("sqrt(x)", start=1e60)
+    record(-1e60)
+    assert record.trace.status == gd.descend("sqrt(x)", 1e60, 4e90, stop=None).status == "undefined"
+
+
 def test_points_are_copied():
     record, theta = gd.Recorder(bowl), np.array([1.0, 3.0])
     for _ in range(3):

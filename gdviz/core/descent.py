@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from gdviz.core.loop import walk
+from gdviz.core.loop import shared, walk
 from gdviz.core.plan import Plan, ProblemLike, Schedule, make_plan
 from gdviz.core.rules import Rule
 from gdviz.core.trace import Trace, judged
@@ -72,7 +72,7 @@ def sweep(
 
 def run(plans: Iterable[Plan]) -> Iterator[Trace]:
     """The traces of plans on one problem, in order. Neighbours step together where they can."""
-    for _, alike in groupby(plans, lambda plan: (plan.schedule, plan.batch_size, type(plan.rule))):
+    for _, alike in groupby(plans, shared):
         group = list(alike)
         width = max(1, _GROUP_NUMBERS // group[0].numbers)
         for first in range(0, len(group), width):

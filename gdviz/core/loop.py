@@ -10,6 +10,7 @@ from gdviz.core.arrays import Array, Indices, Mask, frozen, positive
 from gdviz.core.plan import Plan
 
 _CHUNK_NUMBERS = 65_536  # a chunk of this size stays in the processor's cache
+_FARTHEST = 1e50  # times the start's size: beyond it a point has run away, whatever J says there
 
 
 class Ending(Enum):
@@ -40,9 +41,15 @@ class Path:
         return len(self.losses) - 1
 
 
+def shared(plan: Plan) -> tuple[object, ...]:
+    """What plans must have in common to walk together: all but the start, α and β."""
+    rule = type(plan.rule), vars(plan.rule) | {"beta": None}
+    return rule, plan.schedule, plan.stop, plan.tol, plan.max_steps, plan.batch_size, plan.seed
+
+
 @np.errstate(all="ignore")
 def walk(plans: Sequence[Plan]) -> list[Path]:
-    """Run plans that differ only in start, α and β.
+    """Run plans on one problem for which `shared` is equal.
 
     Steps are taken in growing chunks with no test between them. Then the whole chunk is searched
     at once for each run's end, and the runs that ended leave the array.
@@ -116,6 +123,11 @@ def walk(plans: Sequence[Plan]) -> list[Path]:
     return [paths[run] for run in range(len(plans))]
 
 
+def in_range(plan: Plan, points: Array) -> Mask:
+    """Which points have not yet run away."""
+    return abs(points).max(axis=0) < _FARTHEST * max(1, abs(plan.start).max())
+
+
 class _Watch:
     """Finds, in a chunk, the points at which a run must end."""
 
@@ -132,7 +144,7 @@ class _Watch:
         distance = abs(thetas[:-1] - self._start[:, going]).max(axis=1)
         opening, reach, slope = self._opening_loss[going], self._reach[going], abs(used).max(axis=1)
         failed = ~(
-            (distance < 1e50 * self._size[going])
+            (distance < _FARTHEST * self._size[going])
             & (abs(losses) <= np.minimum(1e100 * np.maximum(1, abs(opening)), 1e308))
             & (slope < np.inf)
         )
@@ -177,8 +189,7 @@ def _finish(
     else:
         alphas = np.broadcast_to(plan.alpha, points)
     if refused is not None:
-        if abs(refused).max() < 1e50 * max(1, abs(plan.start).max()):
-            reason = plan.problem.outside(refused)
+        reason = plan.problem.outside(refused) if in_range(plan, refused) else None
         ending = Ending.DOMAIN if reason else Ending.RUNAWAY
     thetas, gradients, losses = record[:size], record[size:-1], record[-1]
     return Path(plan, thetas, gradients, losses, alphas, ending, refused, reason)

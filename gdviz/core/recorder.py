@@ -7,7 +7,7 @@ import numpy as np
 
 from gdviz.core.arrays import Array, frozen, vector
 from gdviz.core.function import Function
-from gdviz.core.loop import Ending, Path
+from gdviz.core.loop import Ending, Path, in_range
 from gdviz.core.notation import count
 from gdviz.core.plan import MAX_NUMBERS, MAX_STEPS, Plan, ProblemLike, make_plan
 from gdviz.core.problem import Problem
@@ -60,13 +60,13 @@ class Recorder:
         with np.errstate(all="ignore"):
             losses, gradients = problem.losses(thetas), problem.gradients(thetas)
             fine = np.isfinite(np.vstack([thetas, gradients, losses])).all(axis=0)
-            fine &= abs(thetas).max(axis=0) < 1e50 * max(1, abs(thetas[:, 0]).max())
+            fine &= in_range(self._plan, thetas)
             kept = len(fine) if fine.all() else int(fine.argmin())
             if kept < len(fine):
                 refused = thetas[:, kept]
                 if np.isnan(refused).any() and losses[kept - 1] <= losses[0]:
                     reason = "your loop gave NaN"
-                elif abs(refused).max() < 1e50:
+                elif in_range(self._plan, refused):
                     reason = problem.outside(refused)
                 ending = Ending.DOMAIN if reason else Ending.RUNAWAY
         arrays = [frozen(array[..., :kept].copy()) for array in (thetas, gradients, losses)]
