@@ -45,6 +45,17 @@ def test_a_path_that_leaves_is_marked_at_the_edge():
     assert marker.get_ydata()[0] == axes.get_ylim()[1]
 
 
+@pytest.mark.parametrize("features", [1, 2, 3])
+@pytest.mark.parametrize(("intercept", "markers"), [(0, []), (500, ["^"]), (-500, ["v"])])
+def test_a_model_that_leaves_the_data_is_marked_at_the_edge(features, intercept, markers):
+    X = np.random.default_rng(0).normal(size=(20, features))
+    start = [intercept, *[1] * features]
+    trace = gd.descend(gd.Regression(X, X.sum(axis=1)), start, max_steps=0)
+    (axes,) = gd.plot(trace, panels=["fit"]).axes
+    shown = [line.get_marker() for line in axes.lines if line.get_markersize()]
+    assert [marker for marker in shown if marker in "^v"] == markers
+
+
 @pytest.mark.parametrize("label", LABELS)
 def test_users_text_stays_text(label):
     frame = pd.DataFrame({label: [1.0, 2, 4], "b": [0.0, 3, 1], "y": [2.0, 1, 5]})

@@ -16,6 +16,7 @@ from gdviz.scenes.palette import LIGHT, shade
 from gdviz.scenes.scene import Take
 
 POINT = 0.72  # a pixel, in points, at 100 dots an inch
+_WEDGE = 11  # pixels, of the mark at the edge for a point that has left
 Mover = Callable[[Array], None]
 
 
@@ -124,6 +125,7 @@ def add(axes: Any, panel: Panel, mark: Mark) -> tuple[Artist, Mover]:
             out = (at != inside)[:, 0] & ~np.isnan(at[:, 0])
             arrows = np.where((at > inside)[:, 0], list(">^^")[: len(at)], list("<vv")[: len(at)])
             line.set_marker(arrows[out][-1] if out.any() else "o")
+            line.set_markersize(POINT * (_WEDGE if out.any() else 2 * mark.size))
             put(*inside)
         elif mark.kind == "points":
             put(*at[:, (abs(at - inside) <= 1e-3 * (high - low)).all(axis=0)])

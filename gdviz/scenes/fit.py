@@ -9,7 +9,7 @@ from gdviz.core.arrays import Array, Indices
 from gdviz.core.regression import Regression
 from gdviz.scenes import axes
 from gdviz.scenes.affine import Affine, segments
-from gdviz.scenes.marks import Mark, Panel, mark
+from gdviz.scenes.marks import Mark, Panel, mark, pointer
 from gdviz.scenes.stage import Runner
 
 MOST_POINTS = 400
@@ -34,6 +34,10 @@ def fit_panel(problem: Regression, runners: Sequence[Runner], starts: Sequence[A
     heights = axes.spanning(np.append(y, opening), 0.08)
     draw = {1: _line, 2: _plane}.get(X.shape[1], _predictions)
     title, frame, marks = draw(problem, X, y, runners, heights)
+    middle = X.mean(axis=0)
+    across = middle if len(middle) <= 2 else [y.mean()]
+    for runner in runners:
+        marks.append(pointer(*across, _model(problem, runner, list(middle)), colour=runner.colour))
     if len(rows) < len(problem.y):
         title += f" ({len(rows)} of {len(problem.y):,} rows)"
     return Panel(title, frame, tuple(marks), view=(-55, 18))

@@ -49,6 +49,11 @@ def dot(*coordinates: Coordinate, colour: str = "path", **style: Any) -> Mark:
     return mark("points", *coordinates, colour=colour, size=5.5, pinned=True, **style)
 
 
+def pointer(*coordinates: Coordinate, colour: str) -> Mark:
+    """Nothing while this point is in the panel; once it has left, a mark at the edge."""
+    return mark("points", *coordinates, colour=colour, size=0, pinned=True)
+
+
 @dataclass(frozen=True)
 class Panel:
     """Two or three axes and their marks. Marks that do not move are the backdrop."""
