@@ -15,14 +15,17 @@ OFFLINE_BYTES = "GDVIZ_OFFLINE_BYTES"  # set by `gdviz export`: each player's sh
 # Three outputs follow each other: the still, the widget and this note. While the widget is live
 # the other two are hidden. When it is not, it is hidden itself, with its "model not found".
 _OUTPUT = ".jp-OutputArea-child"
+_OWN_NOTE = "> * > .gdviz-note"  # not that of a figure inside an Output widget
 _NOTE = f"""<div class="gdviz-note"><small><em>This is a still picture. \
 Run the cell (Shift+Enter) to bring its controls.</em></small><style>
-{_OUTPUT}:has(+ {_OUTPUT} .gdviz-live):has(+ {_OUTPUT} + {_OUTPUT} .gdviz-note),
-{_OUTPUT}:has(+ {_OUTPUT} .gdviz-note):not(:has(.gdviz-live)),
-{_OUTPUT}:has(.gdviz-live) + {_OUTPUT}:has(.gdviz-note) {{ display: none !important }}
+{_OUTPUT}:has(+ {_OUTPUT} .gdviz-live):has(+ {_OUTPUT} + {_OUTPUT} {_OWN_NOTE}),
+{_OUTPUT}:has(+ {_OUTPUT} {_OWN_NOTE}):not(:has(.gdviz-live)),
+{_OUTPUT}:has(.gdviz-live) + {_OUTPUT}:has({_OWN_NOTE}) {{ display: none !important }}
 </style></div>"""
 
 _by_cell: dict[str, list[Any]] = {}
+_by_callback: dict[str, list[Any]] = {}
+_UNSEEN = 5  # the latest callbacks, whose views the page may not have reported yet
 _shown_for: WeakKeyDictionary[Any, str] = WeakKeyDictionary()  # the request that showed a figure
 
 
@@ -42,8 +45,7 @@ def show_with_still(widget: Any, still: Any) -> None:
 def close_on_rerun(widget: Any) -> None:
     """ipywidgets keeps every widget for ever. Close this one when its cell is run again."""
     shell = get_ipython()
-    parent = getattr(shell, "parent_header", None) or {}
-    if shell and (cell := parent.get("metadata", {}).get("cellId")):
+    if shell and (cell := _request().get("metadata", {}).get("cellId")):
         shell.events.register("pre_run_cell", _close_stale)
         _by_cell.setdefault(cell, []).append(widget)
 
@@ -61,6 +63,26 @@ def _close_stale(info: Any) -> None:
                 names.pop(f"_{number}", None)
 
 
+def callback() -> str | None:
+    """The message from a widget that the kernel is answering, if it is not running a cell."""
+    request = _request()
+    return request["msg_id"] if request.get("msg_type") == "comm_msg" else None
+
+
+def close_once_cleared(widget: Any, shown_by: str) -> None:
+    """A callback, as in `interact`, has no cell to run again. Close what it shows once cleared."""
+    widget._view_count = 0  # asks ipywidgets to count its views
+    _by_callback.setdefault(shown_by, []).append(widget)
+    for message, widgets in list(_by_callback.items())[:-_UNSEEN]:
+        if not any(each._view_count for each in widgets):
+            for each in _by_callback.pop(message):
+                each.close()
+
+
+def _request() -> dict[str, Any]:
+    return getattr(get_ipython(), "parent_header", None) or {}
+
+
 def show_at_end_of_cell(figure: Any) -> None:
     """Hand the figure to the inline backend, which shows it unless it is displayed first."""
     shell: Any = get_ipython()
@@ -76,8 +98,7 @@ def show_at_end_of_cell(figure: Any) -> None:
 
 def _show_once(figure: Any) -> None:
     """`interact` shows the open figures and then its function's result, which may be among them."""
-    shell: Any = get_ipython()
-    request = shell.parent_header.get("msg_id")
+    request = _request()["msg_id"]
     if figure.stale or _shown_for.get(figure) != request:
         figure._ipython_display_()
         figure.stale, _shown_for[figure] = False, request

@@ -54,6 +54,7 @@ class Player(anywidget.AnyWidget):
         self._centre: Setting | None = self._setting
         self._take, cross = self._record(scene.cross(self._setting), self._wanted)
         self._serial = 0
+        self._made_by = notebook.callback()
         super().__init__(
             _code=script.module("widget.js"),
             _scene=pack_scene(scene),
@@ -102,6 +103,8 @@ class Player(anywidget.AnyWidget):
             self._move(self._setting, self._wanted)
             self.open()
             notebook.close_on_rerun(self)
+        if self._made_by and self._made_by == notebook.callback():
+            notebook.close_once_cleared(self, self._made_by)
         notebook.show_with_still(self, self.picture().figure)
 
     @property

@@ -68,6 +68,18 @@ def test_a_plot_shows_exactly_once(lab):
             expect(book.page.locator(".jp-Cell").nth(index).locator(STILL)).to_have_count(pictures)
 
 
+def test_a_player_inside_an_output_widget_hides_none_of_its_neighbours(lab):
+    cell = """gd.plot(gd.descend(J, 0)); print("between")
+for _ in range(2):
+    ipywidgets.interact(lambda n=1: gd.animate(gd.descend(J, n)))"""
+    with lab.open(lab.write(SETUP, cell)) as book:
+        book.run_all()
+        expect(book.page.locator(".gdviz-player:visible")).to_have_count(2)
+        expect(book.page.locator(".jp-OutputArea").get_by_text("between")).to_be_visible()
+        expect(book.page.locator(STILL)).to_have_count(1)
+        expect(book.page.locator(NOTE)).to_have_count(0)
+
+
 def test_running_a_cell_again_lets_go_of_its_player(book, view):
     census = """[len(ipywidgets.widgets.widget._instances),
         sum(isinstance(each, gd.Player) for each in gc.get_objects())]"""
@@ -77,6 +89,30 @@ def test_running_a_cell_again_lets_go_of_its_player(book, view):
         counts.append(book.python("gc.collect()", census))
     assert counts[-1] == counts[2]  # IPython keeps its last three results
     expect(book.page.locator(".gdviz-player")).to_have_count(1)
+
+
+def test_players_that_a_callback_showed_are_let_go_once_cleared_and_no_sooner(lab):
+    cell = f"""{SETUP}
+kept = ipywidgets.Output()
+@ipywidgets.interact(n=(0, 40))
+def draw(n=0):
+    if n == 1:
+        with kept:
+            display(gd.explore(J, 0, 0.1, max_steps=1))
+    print("n is", n)
+    return gd.animate(gd.descend(J, n))
+kept"""
+    players = "sum(isinstance(each, gd.Player) for each in gc.get_objects())"
+    with lab.open(lab.write(cell)) as book:
+        book.run_all()
+        for n in range(1, 16):
+            book.page.locator(".noUi-handle").press("ArrowRight")
+            expect(book.page.get_by_text(f"n is {n}")).to_be_visible()
+        assert book.python("gc.collect()", players) <= 9
+        expect(book.page.locator(".gdviz-player")).to_have_count(2)
+        view = View(book.page, 1)
+        view.type("α", 0.123)
+        shows(view, 0, 0.123)
 
 
 def test_while_python_is_slow_no_path_belongs_to_other_values(book, view, brake):
