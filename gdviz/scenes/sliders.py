@@ -19,29 +19,8 @@ from gdviz.scenes.scene import Setting, Slider
 
 # Round numbers that are about evenly spaced on a log scale.
 _LEADS = (
-    1,
-    1.1,
-    1.2,
-    1.3,
-    1.5,
-    1.6,
-    1.8,
-    2,
-    2.2,
-    2.5,
-    2.8,
-    3,
-    3.3,
-    3.6,
-    4,
-    4.5,
-    5,
-    5.5,
-    6,
-    7,
-    8,
-    9,
-)
+    1, 1.1, 1.2, 1.3, 1.5, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.3, 3.6, 4, 4.5, 5, 5.5, 6, 7, 8, 9
+)  # fmt: skip
 _MOST_ALPHAS = 90
 
 

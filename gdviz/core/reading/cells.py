@@ -3,26 +3,8 @@
 import re
 from typing import NamedTuple
 
-GAPS = frozenset(
-    spelling
-    for gap in (
-        "",
-        "?",
-        "-",
-        "--",
-        "–",
-        "—",
-        ".",
-        "NA",
-        "N/A",
-        "#N/A",
-        "<NA>",
-        "NaN",
-        "NULL",
-        "None",
-    )
-    for spelling in (gap, gap.lower(), gap.upper(), gap.title())
-)
+_GAPS = ("", "?", "-", "--", "–", "—", ".", "NA", "N/A", "#N/A", "<NA>", "NaN", "NULL", "None")
+GAPS = frozenset(case(gap) for gap in _GAPS for case in (str, str.lower, str.upper, str.title))
 
 # Not Unicode's own normalization, which would turn 10² into 102.
 _ASCII = str.maketrans("−–－＋．，０１２３４５６７８９", "---+.,0123456789", "\u200b\ufeff")
