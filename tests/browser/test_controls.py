@@ -158,6 +158,14 @@ def test_play_pause_scrub_and_rest(book, run):
     assert not [stack for stack in callers if "blob:" in stack]
 
 
+def test_the_scrubber_keeps_its_length_while_the_count_grows(run):
+    view = run("gd.animate(gd.descend(line, alpha=1e-4, max_steps=100_000))")
+    at_end = view["step"].bounding_box()
+    view["step"].press("Home")
+    expect(view.count).to_have_text("step 0 of 100,000")
+    assert view["step"].bounding_box() == at_end
+
+
 def test_speed_multiplies_the_pace(browser, tmp_path):
     gd.animate(gd.descend("t^2", 1, 0.05)).save(tmp_path / "walk.html")
     with browser.new_page() as page:

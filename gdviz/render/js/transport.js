@@ -75,7 +75,10 @@ export class Transport {
     const { take, frame } = this.head;
     const steps = take?.columns.step;
     const total = steps && revealed ? ` of ${showCount(steps[take.frames - 1])}` : "";
-    const text = steps ? `${this.scene.clock} ${showCount(steps[frame])}${total}` : "";
+    const at = (/** @type {number} */ i) =>
+      steps ? `${this.scene.clock} ${showCount(steps[i])}${total}` : "";
+    const text = at(frame);
+    this.count.dataset.longest = total && at((take?.frames ?? 1) - 1);
     this.range.max = String((take?.frames ?? 1) - 1);
     this.range.valueAsNumber = frame;
     this.range.setAttribute("aria-valuetext", text);
