@@ -1,8 +1,13 @@
 """Time a control from outside: from the pointer's move to changed pixels."""
 
+import random
+from itertools import cycle, islice
 from statistics import median
-from time import perf_counter
 from typing import Any, NamedTuple
+
+import numpy as np
+
+from benchmarks.screen import Screen
 
 # On every animation frame, fingerprint a small copy of each picture under `root`.
 _WATCH = """root => {
@@ -27,37 +32,20 @@ _WATCH = """root => {
     requestAnimationFrame(sample);
   })();
 }"""
-# Where to take hold, and how far to move each time: 6 px, or one stop of a slider that has few.
+# Where to take hold, the two ends of the drag, and how many places it has: one for each stop.
 _GRIP = """handle => {
   const {x, y, width, height} = handle.getBoundingClientRect();
-  if (handle.type !== "range") return [x + width / 2, y + height / 2, 6, 8];
-  const [track, stops] = [width - 16, Number(handle.max)];
-  const stride = Math.max(6, track / stops);
-  const moves = Math.min(8, Math.floor(track / 2 / stride)), at = track * handle.value / stops;
-  return [x + 8 + at, y + height / 2, at > track / 2 ? -stride : stride, moves];
-}"""
-# One move for each animation frame, as fast as the browser can lay out, paint and composite.
-_SPIN = """async handle => {
-  const {x, y} = handle.getBoundingClientRect(), rates = [];
-  const stops = Math.min(8, Number(handle.max)), first = Math.min(handle.value, handle.max - stops);
-  for (let round = 0, count = 0; round < 3; round++) {
-    const began = performance.now(), before = count;
-    while (performance.now() - began < 300) {
-      const swing = limit => Math.abs(++count % (2 * limit) - limit);
-      if (handle.type === "range") {
-        handle.value = first + swing(stops);
-        handle.dispatchEvent(new Event("input"));
-      } else {
-        const at = {clientX: x + 100 + 6 * swing(8), clientY: y + 100};
-        handle.dispatchEvent(new PointerEvent("pointermove", at));
-      }
-      await new Promise(requestAnimationFrame);
-    }
-    rates.push(1000 * (count - before) / (performance.now() - began));
+  const [middle, level] = [x + width / 2, y + height / 2];
+  if (handle.tagName === "CANVAS") return [middle, level, middle - 100, middle + 100, 100];
+  if (handle.type !== "range") {
+    const {left, right} = handle.closest(".noUi-base, .slider-group").getBoundingClientRect();
+    return [middle, level, left + 10, right - 10, 100];
   }
-  return rates;
+  const [left, track, last] = [x + 8, width - 16, Number(handle.max)];
+  return [left + track * handle.value / last, level, left, left + track, last + 1];
 }"""
-UNCAPPED = ("--disable-frame-rate-limit", "--disable-gpu-vsync")
+_RATE = "began => 1000 * clock.changed.length / (Date.now() - began)"
+_MOVES = 1.25  # of the mouse for each refresh: one at least, and not in step with the screen
 
 
 class Feel(NamedTuple):
@@ -65,55 +53,41 @@ class Feel(NamedTuple):
     lag: float  # ms
 
 
-def drag(page: Any, root: Any, handle: Any, rounds: int = 5, length: float = 1.0) -> Feel:
+def drag(screen: Screen, root: Any, handle: Any, brief: bool = False) -> Feel:
     """Drag `handle` to and fro, and watch the pictures under `root`."""
+    page = root.page
+    rounds, length = (3, 0.4) if brief else (5, 1.0)
     root.scroll_into_view_if_needed()
     handle.wait_for(timeout=60_000)
     root.evaluate(_WATCH)
     page.wait_for_function("clock.changed.length")
     page.wait_for_timeout(200)
-    x, y, stride, moves = handle.evaluate(_GRIP)
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.wait_for_timeout(300)
-
-    def move(count: int) -> None:
-        page.mouse.move(x + stride * (moves - abs(count % (2 * moves) - moves)), y)
-
-    lags, rates, count = [], [], 0
-    for nudge in range(3 * rounds):
-        page.evaluate("clock.changed.length = clock.moved.length = 0")
-        while not page.evaluate("clock.changed.length"):  # a move may change nothing visible
-            assert count < 200, "the picture never changes"
-            page.evaluate("clock.moved.length = 0")
-            move(count := count + 1)
-            for _ in range(20):
-                page.wait_for_timeout(40)
-                if page.evaluate("clock.changed.length"):
-                    break
-        lags.append(page.evaluate("clock.changed[0] - clock.moved[0]"))
-        page.wait_for_timeout(50 + 7 * nudge % 17)  # not in step with the screen
-    for _ in range(rounds):
-        page.evaluate("clock.changed.length = 0")
-        began = perf_counter()
-        while perf_counter() - began < length:
-            move(count := count + 1)
-        rates.append(page.evaluate("clock.changed.length") / (perf_counter() - began))
-    page.mouse.up()
+    x, y, left, right, stops = handle.evaluate(_GRIP)
+    places = [(along, y) for along in np.linspace(left, right, stops)]
+    path = cycle(places + places[-2:0:-1])
+    screen.move([(x, y)], pause=0.1)
+    with screen.pressed():
+        page.wait_for_timeout(300)
+        lags = [_lag(screen, page, places) for _ in range(5 * rounds)]
+        rates, reports = [], _MOVES * screen.hertz
+        for _ in range(rounds):
+            page.evaluate("clock.changed.length = 0")
+            began = page.evaluate("Date.now()")
+            screen.move(list(islice(path, round(length * reports))), pause=1 / reports)
+            rates.append(page.evaluate(_RATE, began))
+        screen.move([(x, y)], pause=0.05)  # the next slider starts from the same picture
     page.evaluate("window.clock = null")
     return Feel(median(rates), median(lags))
 
 
-def spin(page: Any, root: Any, handle: Any) -> float:
-    """Frames a second in a browser started with UNCAPPED, where no 60 Hz screen sets the pace."""
-    root.scroll_into_view_if_needed()
-    page.wait_for_timeout(200)
-    if turning := not handle.get_attribute("type"):
-        handle.hover(position={"x": 100, "y": 100})
-        page.mouse.down()
-    rates = handle.evaluate(_SPIN)
-    if turning:
-        page.mouse.up()
-    else:
-        handle.dispatch_event("change")
-    return median(rates)
+def _lag(screen: Screen, page: Any, places: list[tuple[float, float]]) -> float:
+    """From one move to the first changed frame. A move that changes nothing is not timed."""
+    for place in random.choices(places, k=40):
+        page.wait_for_timeout(random.uniform(50, 67))  # not in step with the screen
+        page.evaluate("clock.changed.length = clock.moved.length = 0")
+        screen.move([place])
+        for _ in range(20):
+            page.wait_for_timeout(40)
+            if page.evaluate("clock.changed.length"):
+                return page.evaluate("clock.changed[0] - clock.moved[0]")
+    raise AssertionError("The picture never changes.")

@@ -1,15 +1,12 @@
 """Frames a second and lag under the hand: every figure, beside interact, ipympl and plotly."""
 
 import shutil
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any
-
-from lab import Lab, chromium, jupyterlab
+from collections.abc import Iterator
 
 from benchmarks import peers
-from benchmarks.clock import UNCAPPED, Feel, drag, spin
+from benchmarks.clock import Feel, drag
 from benchmarks.report import heading, row
+from benchmarks.screen import Screen, screen
 from gdviz.course.lessons import lessons
 
 OURS = peers.DATA + "import gdviz as gd\n"
@@ -30,70 +27,62 @@ CONTROLS = {
     "steps": ".gdviz-transport .gdviz-range",
     "turning": "canvas[data-hand=turn]",
 }
-WINDOW = {"width": 1400, "height": 1000}
+SCREENS = [(60, 1), (240, 1), (240, 2)]  # refresh rate and pixel density
 
 
-def feel(lab: Lab, cell: str, handle: str, density: int = 1) -> Feel:
+def feel(display: Screen, cell: str, handle: str) -> Feel:
     """A peer's figure under the hand."""
-    name = lab.write(peers.DATA, cell, hidden=True)
-    with lab.open(name, device_scale_factor=density, **WINDOW) as book:
+    with display.open(display.lab.write(peers.DATA, cell, hidden=True)) as book:
         book.run_all()
         book.page.wait_for_timeout(1000)
         output = book.page.locator(".jp-OutputArea").nth(1)
-        return drag(book.page, output, output.locator(handle).first)
+        return drag(display, output, output.locator(handle).first)
 
 
-def survey(lab: Lab, density: int, measure: Callable[..., Any]) -> Iterator[tuple[str, Any]]:
-    """Every control of the explorers, then the first slider and the 3-D of each lesson figure."""
-    books = {what: lab.write(OURS, cell, hidden=True) for what, cell in EXPLORERS.items()}
-    for lesson in lessons():
-        books[f"lesson {lesson.name[:2]}"] = lesson.name
-        shutil.copy(lesson, lab.folder)
-    for what, name in books.items():
-        controls = (
-            CONTROLS
-            if what in EXPLORERS
-            else {"sliders": ".gdviz-range", "turning": CONTROLS["turning"]}
-        )
-        with lab.open(name, device_scale_factor=density, **WINDOW) as book:
-            book.run_all()
-            book.page.locator(".gdviz-player").first.wait_for()
-            book.page.wait_for_timeout(500)
-            for player in book.page.locator(".gdviz-player").all():
-                for control, selector in controls.items():
+def survey(display: Screen, name: str, brief: bool = False) -> Iterator[tuple[str, Feel]]:
+    """Every control of every figure in a notebook."""
+    with display.open(name) as book:
+        book.run_all()
+        book.page.locator(".gdviz-player").first.wait_for()
+        book.page.wait_for_timeout(500)
+        for player in book.page.locator(".gdviz-player").all():
+            for control, selector in CONTROLS.items():
+                for handle in player.locator(selector).all():
                     player.press("End")  # a figure that hides its answer opens at step 0
                     book.settle()
-                    for handle in player.locator(selector).all()[:1]:
-                        label = f"{what}: {control}"
-                        if what not in EXPLORERS and control == "turning":
-                            label = "lessons: turning"
-                        yield label, measure(book.page, player, handle)
+                    yield control, drag(display, player, handle, brief)
+
+
+def ours(display: Screen) -> dict[str, list[Feel]]:
+    """The explorers control by control, and the lessons one by one."""
+    felt: dict[str, list[Feel]] = {}
+    for what, cell in EXPLORERS.items():
+        for control, found in survey(display, display.lab.write(OURS, cell, hidden=True)):
+            felt.setdefault(f"{what}: {control}", []).append(found)
+    for lesson in lessons():
+        shutil.copy(lesson, display.lab.folder)
+        for control, found in survey(display, lesson.name, brief=True):
+            label = "lessons: turning" if control == "turning" else f"lesson {lesson.name[:2]}"
+            felt.setdefault(label, []).append(found)
+    return felt
 
 
 def main() -> None:
-    for density in (1, 2):
-        felt: dict[str, list[Feel]] = {}
-        spun: dict[str, list[float]] = {}
-        with chromium() as browser, jupyterlab(browser, windowing=None) as lab:
-            theirs = {name: feel(lab, *how, density) for name, how in PEERS.items()}
-            for label, found in survey(lab, density, partial(drag, rounds=3, length=0.4)):
-                felt.setdefault(label, []).append(found)
-        with chromium(*UNCAPPED) as browser, jupyterlab(browser, windowing=None) as lab:
-            for label, rate in survey(lab, density, spin):
-                spun.setdefault(label, []).append(rate)
-
-        heading(f"{density}× density", "frames/s", "lag", "frames/s with no 60 Hz cap")
+    for hertz, density in SCREENS:
+        with screen(hertz, density) as display:
+            theirs = {name: feel(display, *how) for name, how in PEERS.items()}
+            felt = ours(display)
+        heading(f"{hertz} Hz, {density}× density", "frames/s", "lag")
         for name, (rate, lag) in theirs.items():
-            row(name, f"{rate:.1f}", f"{lag:.0f} ms", "")
+            row(name, f"{rate:.1f}", f"{lag:.0f} ms")
         turning = theirs.pop("ipympl, turning")
         best = Feel(max(f.rate for f in theirs.values()), min(f.lag for f in theirs.values()))
-        for label, each in felt.items():  # of a lesson's figures, the worst
-            peer, free = turning if "turning" in label else best, min(spun[label])
+        for label, each in felt.items():  # the worst of them
+            peer = turning if "turning" in label else best
             rate, lag = min(f.rate for f in each), max(f.lag for f in each)
             row(
                 label,
                 f"{rate:.0f} ({rate / peer.rate:.1f}×)",
-                f"{lag:.0f} ms (1/{peer.lag / lag:.1f})",
-                f"{free:.0f} ({free / peer.rate:.1f}×)",
+                f"{lag:.1f} ms (1/{peer.lag / lag:.1f})",
             )
         print()

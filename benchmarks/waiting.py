@@ -2,11 +2,12 @@
 
 from statistics import median
 
-from lab import Book, chromium, jupyterlab
+from lab import Book
 
 from benchmarks import peers
 from benchmarks.hand import OURS, feel
 from benchmarks.report import heading, ms, row, versus
+from benchmarks.screen import screen
 
 SETUP = f"""{OURS}
 import math
@@ -64,7 +65,8 @@ def appearing(book: Book, cell: int, selector: str = ".gdviz-canvas") -> float:
 
 
 def main() -> None:
-    with chromium() as browser, jupyterlab(browser) as lab:
+    with screen() as display:
+        lab = display.lab
         heading("from Run to a playable 60-step animation", "gdviz", "to_jshtml", "faster by")
         regression = "gd.descend(gd.Regression(x, y), (-8, 0.2), 0.003, max_steps=59)"
         for what, run, theirs in (
@@ -77,7 +79,7 @@ def main() -> None:
                 versus(what, appearing(book, 1), appearing(book, 2, ".animation img"))
 
         print()
-        redraw = {n: feel(lab, c, ".noUi-handle").lag / 1000 for n, c in REDRAWS.items()}
+        redraw = {n: feel(display, c, ".noUi-handle").lag / 1000 for n, c in REDRAWS.items()}
         heading(
             "explore", "one interact redraw", "Run to working sliders", "release to ready", "sent"
         )
