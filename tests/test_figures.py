@@ -66,6 +66,12 @@ def test_fitting_by_hand():
     assert frame(player)["loss"] == approx(83 / 6)
 
 
+def test_a_line_fitted_by_hand_stays_in_view_along_its_intercepts_slider(line):
+    player = gd.figures.fit_by_hand(line, (10, 0), [(-8, 12), (-0.5, 2)])
+    low, high = player.scene.panels[0].axes[1].span
+    assert low < -8 and line.y.max() < high
+
+
 @pytest.mark.parametrize("height", [-5, 21, 40])
 def test_the_outlier_moves_two_best_lines(line, height):
     at, x, y = frame(gd.figures.outlier(line), height=height), line.X[:, 0], [*line.y[:-1], height]

@@ -26,7 +26,8 @@ def by_hand(
     problem: Regression, start: Array, spans: Sequence[axes.Span], landscape: bool
 ) -> Scene:
     at = column("theta0"), column("theta1")
-    panels = [fit_panel(problem, [Runner()], [start])]
+    shifted = [np.array([intercept, start[1]]) for intercept in spans[0]]  # keep these in view
+    panels = [fit_panel(problem, [Runner()], [start, *shifted])]
     if landscape:
         relief = Relief(problem, spans, problem.losses(start[:, None])[0])
         panels.append(contour_panel(relief, [dot(*at)], ("theta0", "theta1")))
