@@ -98,7 +98,7 @@ def show_at_end_of_cell(figure: Any) -> None:
 
 def _show_once(figure: Any) -> None:
     """`interact` shows the open figures and then its function's result, which may be among them."""
-    request = _request()["msg_id"]
+    request = _request().get("msg_id", "")
     if figure.stale or _shown_for.get(figure) != request:
         figure._ipython_display_()
         figure.stale, _shown_for[figure] = False, request
