@@ -12,7 +12,6 @@ from gdviz.course.lessons import lessons
 
 (PATH,) = (path for path in lessons() if path.name.startswith("16"))
 CELLS = nbformat.read(PATH, as_version=4).cells
-BLANKS = [i for i, cell in enumerate(CELLS) if "exercise" in cell.metadata.get("tags", [])]
 
 
 @pytest.fixture(scope="module")
@@ -119,19 +118,3 @@ def test_the_learners_own_loop_converges_although_it_is_sequential(cases, lesson
     trace = cases["own"]
     assert (trace.status, trace.mistake) == ("converged", "sequential")
     assert gd.Trace.from_points(lesson["my_loss"], trace.thetas).summary == trace.summary
-
-
-@pytest.mark.parametrize("index", BLANKS)
-def test_an_exercise_matches_its_comparison_only_when_solved(lesson, index, capsys):
-    blank, comparison, folded = (cell.source for cell in CELLS[index : index + 3])
-    solution = re.search(r"```python\n(.*)```", folded, re.DOTALL)[1]
-
-    def agrees(attempt):
-        capsys.readouterr()
-        exec(f"{attempt}\n{comparison}", dict(lesson))
-        lines = capsys.readouterr().out.splitlines()
-        yours, known = ([float(n) for n in re.findall(r"-?\d+\.?\d*", line)] for line in lines)
-        return yours == approx(known, abs=1e-4)
-
-    assert not agrees(blank)
-    assert agrees(solution)

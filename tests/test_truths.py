@@ -42,6 +42,76 @@ def test_a_verdict_off_the_parabola(arguments, options, status, minimum, words):
         assert np.abs(trace.minimum) == approx(np.abs(minimum), abs=1e-6)
 
 
+@pytest.mark.parametrize("plain", [False, True])
+@pytest.mark.parametrize(
+    ("formula", "start", "bottom"),
+    [
+        ("5|x^2+y^2-1|+x", (0.88466539, 0), (-1, 0)),
+        ("9|x^2+y^2-2|+x+y", (1.3, 1.3), (-1, -1)),
+        ("7|x^2+y^2+z^2-9|+z", (0, 0, 2), (0, 0, -3)),
+    ],
+)
+def test_the_top_of_a_bent_crease_is_no_minimum(formula, start, bottom, plain):
+    loss = gd.Function(formula).formula.loss
+    trace = gd.descend((lambda t: loss(*t)) if plain else formula, start, 0.001, max_steps=100)
+    assert trace.minimum is None or trace.minimum == approx(bottom, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("loss", "start", "options"),
+    [
+        (
+            lambda t: t[0] ** 2 * t[1] ** 2,
+            (1.7718080753281242, -0.647795074808954),
+            {"alpha": 0.3, "rule": gd.LineSearch(), "stop": None, "max_steps": 100},
+        ),
+        (
+            "relu(1-x-y)+relu(1+x-2y)",
+            (-0.6962364848230109, -1.8353747879350226),
+            {"alpha": 0.0057, "rule": gd.Adam()},
+        ),
+    ],
+)
+def test_a_run_that_ends_on_a_floor_has_converged(loss, start, options):
+    trace = gd.descend(loss, start, **options)
+    assert (trace.status, trace.minimum) == ("converged", approx(trace.theta, abs=1e-3))
+
+
+def test_a_narrow_valley_that_falls_for_ever_has_no_minimum():
+    beale = "(1.5-x+xy)^2+(2.25-x+x*y^2)^2+(2.625-x+x*y^3)^2"
+    start, options = (-1.8314883563240407, 1.5297996514971537), {"rule": gd.Newton()}
+    assert gd.descend(beale, start, 0.23, max_steps=1000, **options).minimum is None
+
+
+def test_a_floor_of_minima_is_not_taken_for_a_tail():
+    start, options = (1.76502402, 0.49005045), {"rule": gd.Newton(), "stop": "loss"}
+    trace = gd.descend(lambda t: t[0] ** 2 * t[1] ** 2, start, 1.4, **options)
+    assert abs(trace.minimum).min() < 1e-12
+
+
+def test_the_minimum_on_a_floor_is_the_one_at_hand():
+    start, newton = (2.102503960264049, -1.8870940092993322), gd.Newton()
+    assert gd.descend(lambda t: (t[0] + t[1] - 1) ** 2, start, rule=newton).status == "converged"
+    start = (-0.60862679, -0.86375411)
+    trace = gd.descend(lambda t: (t @ t - 1) ** 2, start, 0.05, stop=None, max_steps=100)
+    assert trace.minimum == approx(start / np.hypot(*start), abs=1e-6)
+
+
+@pytest.mark.parametrize("start", [-34.4, 33.1, 37.7])
+def test_the_first_of_many_shallow_wells_is_the_minimum(start):
+    x = np.linspace(start, 0, 400_001)
+    first = x[(np.diff(x**2 - 10 * np.cos(2 * np.pi * x)) > 0).argmax()]
+    trace = gd.descend("x^2-10cos(2pi x)", start, 1e-9, max_steps=1)
+    assert trace.minimum == approx(first, abs=1e-3)
+
+
+@pytest.mark.parametrize("start", [-601.3, 97.1, -2222.2, 5000.5])
+def test_ripples_on_a_long_slope_are_minima(start):
+    found = gd.descend("x + 2sin(3x)", start, 1e-9, max_steps=1).minimum
+    assert abs(found - start) < 2 * np.pi / 3
+    assert np.cos(3 * found) == approx(-1 / 6, abs=1e-4)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_network_that_solves_xor_has_converged(seed):
     X, y = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
@@ -135,6 +205,7 @@ def textbook_cross_entropy(w):
             "stopped moving",
         ),
         ((textbook_cross_entropy, 0, 1), None, "out_of_steps", "no longer be computed"),
+        (("-1/(x^2+y^2)", (1.242381, -0.56253953), 0.24), None, "not_a_minimum", "ever faster"),
         (("cos(x)", 0, 0.1), None, "not_a_minimum", "on a hilltop"),
         (("x^2-y^2", (1, 1)), gd.Newton(), "not_a_minimum", "on a saddle"),
         (("1-e^(-x^2)", 4, 0.1), None, "not_a_minimum", "almost level"),

@@ -1,6 +1,6 @@
 """Losses whose minima are known in closed form, and a check of all that a verdict claims.
 
-`python tests/truths.py [RUNS]` checks that many runs of each, and prints what is false.
+`python tests/truths.py [RUNS [SEED]]` checks that many runs of each, and prints what is false.
 """
 
 import re
@@ -10,8 +10,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import brentq
 
 import gdviz as gd
+from gdviz.core.progress import no_bars
 
 PI = np.pi
 
@@ -43,7 +45,8 @@ def roots(*coefficients):
 def zeros(slope, low, high):
     """The places in a range where this slope turns from negative to positive."""
     x = np.linspace(low, high, 2_000_001)
-    return at(*x[:-1][(slope(x[:-1]) < 0) & (slope(x[1:]) >= 0)])
+    turns = np.flatnonzero((slope(x[:-1]) < 0) & (slope(x[1:]) >= 0))
+    return at(*(brentq(slope, x[i], x[i + 1]) for i in turns))
 
 
 def outside(low, high):
@@ -240,6 +243,8 @@ def falsehoods(truth, call):
                 yield "a minimum beyond a ridge"
     elif truth.off and truth.always and re.search("keeps falling|ever faster|creeps", summary):
         yield "no minimum, where there is one"
+    if (said := re.search(r"creeps towards J = (\S+),", summary)) and number(said[1]) < -1e6:
+        yield "a floor, where there is a pole"
     way = np.linalg.norm(start - (end if found is None else found))
     if status == "converged" and not off(end) <= 0.0101 * way + 1e-6 * np.linalg.norm(end):
         yield "converged, away from any minimum"
@@ -285,7 +290,8 @@ def _false_advice(trace, call):
         yield "advice with another status"
     if steps and number(steps[1]) != tried.steps:
         yield "advice with another length"
-    if height and abs(number(height[1]) - tried.loss) > 1e-3 * abs(tried.loss):
+    level = tried.losses[-1 - tried.steps // 10 :].max() if "swings" in said[2] else tried.loss
+    if height and abs(number(height[1]) - level) > 1e-3 * abs(level):
         yield "advice with another loss"
 
 
@@ -298,9 +304,12 @@ def check(truth, runs, seed=0):
 
 
 if __name__ == "__main__":
-    runs, faults = int(sys.argv[1]) if sys.argv[1:] else 100, Counter()
-    for truth in FIRST + SECOND:
-        for fault, call in check(truth, runs, seed=1):
-            faults[fault] += 1
-            print(f"{truth.formula}: {fault}: {call}\n    {gd.descend(**call).summary}", flush=True)
+    runs, seed = map(int, [*sys.argv[1:], *[100, 1][len(sys.argv) - 1 :]])
+    faults = Counter()
+    with no_bars():
+        for truth in FIRST + SECOND:
+            for fault, call in check(truth, runs, seed):
+                faults[fault] += 1
+                summary = gd.descend(**call).summary
+                print(f"{truth.formula}: {fault}: {call}\n    {summary}", flush=True)
     print(f"{faults.total()} false claims in {runs * len(FIRST + SECOND):,} runs", dict(faults))

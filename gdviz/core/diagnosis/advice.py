@@ -7,6 +7,7 @@ from gdviz.core.diagnosis.held_out import overfits
 from gdviz.core.diagnosis.motion import climbs, no_headway, overshoots, stalled
 from gdviz.core.diagnosis.probes import Finding
 from gdviz.core.diagnosis.quadratic import alpha_bound
+from gdviz.core.diagnosis.search import LocalGeometry
 from gdviz.core.diagnosis.summary import height, is_network, place
 from gdviz.core.diagnosis.trials import Outcome, best_of, outcome_of
 from gdviz.core.diagnosis.verdict import Judgement, at_hand, has_lower_ground
@@ -90,7 +91,7 @@ def advice(
     if status == "bouncing":
         said.append(_why_it_bounces(history, judgement, remedies))
     elif status == "stopped_early":
-        said.append(_why_it_stopped(history, remedies) if geometry.has_minimum else "")
+        said.append(_why_it_stopped(history, geometry, remedies, scaling) * geometry.has_minimum)
     arrives = best is not None and best.status == "converged"
     if not (history.recorded or run.rule.moves_along) and climbs(history):
         return ["Every step of this rule goes uphill. If that is not meant, check its sign."]
@@ -132,7 +133,7 @@ def _try(history: History, best: Outcome) -> str:
         goal = result if is_network(history) else place(history, best.end)
         result = f"it converges to {goal} in {steps}"
     elif best.status == "bouncing":
-        result = f"it bounces, but lower, and ends at {result}"
+        result = f"it bounces, but lower, and ends with swings up to {result}"
     else:
         result = f"in {steps} it gets down to {result}"
     return f"Try {kind}α = {show_exactly(best.alpha)}: {result}."
@@ -156,10 +157,13 @@ def _why_it_bounces(history: History, judgement: Judgement, remedies: Remedies) 
     return ""
 
 
-def _why_it_stopped(history: History, remedies: Remedies) -> str:
+def _why_it_stopped(
+    history: History, geometry: LocalGeometry, remedies: Remedies, scaling: str
+) -> str:
     run = history.settings
     if history.recorded:
-        return "Let it run longer." if history.losses[-1] < history.losses[0] else ""
+        hopeless = scaling or no_headway(history, geometry.lowest)
+        return "Let it run longer." * bool(history.losses[-1] < history.losses[0] and not hopeless)
     if run.stop in ("gradient", None):
         return remedies.get("smaller tol", "")
     swung = run.rule.transient_steps() and history.steps and overshoots(history)

@@ -14,8 +14,12 @@ from gdviz.core.problems.problem import Problem
 
 ROUNDING = 16  # times epsilon times J: what a handful of operations may add to J or take from it
 _MULTIPLES = np.append(0, 2.0 ** np.array([-24, -18, -13, -9, *range(-6, 5), 6, 8, 10, 12]))
+# The first line knows no scale, and must not step over ripples on a long slope.
+_FIRST_MULTIPLES = np.concatenate([_MULTIPLES[:3], 2.0 ** np.arange(-16, 2, 0.25), _MULTIPLES[-7:]])
 _ZOOMS = (16, 10, 10)  # even samples of ever shorter stretches, which end within 1% of the bottom
 _CLOSE_ZOOMS = (200, 10, 10)  # on a curve, the first line decides the valley
+_RIDGED = 0.5  # of a stretch. With no ridge, the ladder brackets the bottom better than this.
+_RIDGES = 4  # passes over it, each at least twice as close as the last
 _RESOLVED = 1e-7  # of the way travelled: no verdict or picture needs a minimum more exactly
 _LAST_DIGITS = 1e-13  # of a coordinate: a few hundred roundings
 _NOTHING = 1e-17  # of θ's size. Towards a pole at 0, the digits would otherwise never run out.
@@ -55,23 +59,34 @@ def lowest_before_a_rise(losses: Array, noise: Array) -> tuple[Indices, Array]:
 
 
 def scan(
-    problem: Problem, points: Array, ways: Array, noise: Array, zooms: tuple[int, ...] = _ZOOMS
+    problem: Problem, points: Array, ways: Array, noise: Array, first: bool = False
 ) -> tuple[Array, Array, Array]:
     """The multiple of each way that leads to its first bottom, J there, and one just past it."""
-    each = np.arange(points.shape[1])
-    lengths = np.broadcast_to(_MULTIPLES[:, None], (len(_MULTIPLES), len(each)))
-    for zoom in range(len(zooms) + 1):
+    each, close = np.arange(points.shape[1]), first and len(points) == 1
+    ladder, zooms = _FIRST_MULTIPLES if first else _MULTIPLES, _CLOSE_ZOOMS if close else _ZOOMS
+
+    def sampled(lengths: Array) -> tuple[Array, Array, Array, Array]:
+        """The first bottom among these, J there, and the lengths to each side of it."""
         losses = problem.loss_over(points[:, None] + ways[:, None] * lengths)
         best, lowest = lowest_before_a_rise(losses, noise)
-        if zoom == len(zooms):
+        low, high = (lengths[(best + side).clip(0, len(lengths) - 1), each] for side in (-1, 1))
+        return lengths[best, each], lowest, low, high
+
+    def between(low: Array | float, high: Array, count: int) -> Array:
+        return low + (high - low) * (np.arange(count) / (count - 1))[:, None]
+
+    *_, high = sampled(np.broadcast_to(ladder[:, None], (len(ladder), len(each))))
+    # Go over the whole stretch, in case the ladder stepped over a ridge. Where it did, these
+    # samples may have too, so on a curve go over what is left again.
+    for _ in range(_RIDGES if close else 1):
+        stretch = high
+        length, _, low, high = sampled(between(0, stretch, zooms[0]))
+        if not ((length > 0) & (high < _RIDGED * stretch)).any():
             break
-        # The first zoom goes over the whole stretch, in case the ladder stepped over a ridge.
-        low = lengths[np.maximum(best - 1, 0) * (zoom > 0), each]
-        high = lengths[np.minimum(best + 1, len(lengths) - 1), each]
-        lengths = low + (high - low) * (np.arange(zooms[zoom]) / (zooms[zoom] - 1))[:, None]
-        if zoom == len(zooms) - 1:  # near the minimum the whole step is exact
-            lengths = np.sort(np.vstack([lengths, np.clip(1, low, high)]), axis=0)
-    return lengths[best, each], lowest, lengths[-1]
+    for count in zooms[1:-1]:
+        *_, low, high = sampled(between(low, high, count))
+    exact = np.clip(1, low, high)  # near the minimum the whole step is exact
+    return *sampled(np.sort(np.vstack([between(low, high, zooms[-1]), exact]), axis=0))[:2], high
 
 
 def go_downhill(
@@ -90,9 +105,7 @@ def go_downhill(
         fresh = ~((ways * _unit(slopes)).sum(axis=0) < 0) | ~np.isfinite(ways).all(axis=0)
         ways[:, fresh] = (-_unit(slopes) * size_of(here, start))[:, fresh]
         noise = ROUNDING * problem.epsilon * abs(level)
-        length, lowest, past = scan(
-            problem, here, ways, noise, _ZOOMS if turn or size > 1 else _CLOSE_ZOOMS
-        )
+        length, lowest, past = scan(problem, here, ways, noise, first=not turn)
         lower = lowest < level - noise
         moves = ways * length * lower
         there = points[:, going] = here + moves

@@ -25,8 +25,8 @@ def about_validation(history: History, opens: bool) -> str:
         how_many = f"{wrong:,} are" if wrong > 1 else "1 is" if wrong else "none is"
         said.append(f"Of {count(len(y), 'validation row')}, {how_many} wrong.")
     if (step := _better_step(history)) is not None:
-        when = f"step {step:,}" if step else "the start"
-        earlier = f"at {when} it was only {show(losses[step], 3)}"
+        when = f"at step {step:,}" if step else "before the first step"
+        earlier = f"{when} it was only {show(losses[step], 3)}"
         said.append(f"{the_loss} is {show(last, 3)}, but {earlier}.")
     elif not model.classes:
         said.append(f"{the_loss} is {show(last, 3)}.")

@@ -16,6 +16,7 @@ _REAL = 1e-6  # of the way so far. A shorter move may be the noise of a numerica
 _DIGITS = 1e-9  # of θ. A shorter move is lost in its last digits.
 _FAR = 10  # times the problem's own size. Swings that grow may still level off before this.
 _SPEEDING = 2  # times the step at half time. Momentum on a straight slope gains less.
+_THROWN = 1e-3  # of the slope before a leap. On ground so level, the leaps do not go on.
 _BURST = 5  # times as far out in each third of a noisy run: noise alone does not keep that up
 _GROWTH = 1e-7  # of a step: the least that is not rounding
 _SLACKENING = 0.999  # growth that falls by more is a swing gathering speed, not an explosion
@@ -75,6 +76,8 @@ def running_away(history: History, geometry: LocalGeometry) -> bool:
     if geometry.has_minimum and _glides(history):
         return False
     if not _is_real(history, _step_lengths(history.thetas[:, -2:])[0]):
+        return False
+    if length(history.gradients[:, -1]) < _THROWN * length(history.gradients[:, -2]):
         return False
     return _far_and_speeding(history, geometry) or _bursts(history) or _grows_on_a_bowl(history)
 

@@ -17,6 +17,7 @@ _NOISY = 200  # times epsilon: over so short a share of that size, J changes by 
 _CLEAR = 1e3  # times the noise: a rise that is beyond doubt
 _SCATTERED = 4  # directions that no symmetry relates, for saddles that the Hessian misses
 _JITTERS = 4  # times the largest change by rounding that was seen: it was only a sample
+_SMOOTH = 0.05  # how nearly a rise must be nine times that of the rung before, as in a bowl
 _SLACK = 10  # times the search's resolution, so that what it left undone is no way down
 _STEEP = 1e-8  # of the largest curvature. A smaller one may be rounding, and is not divided by.
 _CORNER_RUNGS = (-12, -11)  # far closer than a picture shows, and still clear of that resolution
@@ -30,6 +31,8 @@ _SHELF = -6  # ground that is level out to this rung is more than the blur of a 
 _SHELF_SAMPLES = 200
 _DIP = 1e-9  # of the fall so far: less is the search's own inexactness
 _CREASE = 8  # nudges to each side of a crease: clear of the blur of central differences
+_ASIDE = 1e-3  # of the point's size: under a pixel, and its square is still far beyond rounding
+_CREASE_ZOOMS = 12  # each four times closer, which finds a crease to far better than that square
 # A wall that rises as a power p of the distance passes these shares of its height at places whose
 # gaps shrink by 1000^(−1/p). An exponential's do not shrink, and a bell curve's only to 0.85.
 _SHARES = np.array([1e-6, 1e-9, 1e-12])
@@ -50,7 +53,7 @@ class Probes:
 
     def __init__(self, problem: Problem, points: Array, starts: Array, tops: Array) -> None:
         self._problem, self._points, self._tops = problem, points, tops
-        self._levels = problem.loss(points)
+        self._starts, self._levels = starts, problem.loss(points)
         size = np.maximum(1, downhill.size_of(points, starts))
         # The first two lines lead back to the start and to 0, and have a rung exactly there.
         back = np.stack([starts - points, -points], axis=1)
@@ -58,10 +61,9 @@ class Probes:
         lines = [np.where(np.isfinite(back), back, size), np.eye(len(points))[..., None] * size]
         if len(points) > 1:
             curvatures, axes = np.linalg.eigh(_finite(problem.hessians(points)))
-            scattered = np.sin(np.arange(1, 1 + _SCATTERED * len(points)) ** 2.0)
             flattest = axes[np.arange(len(axes)), :, abs(curvatures).argmin(axis=1)]
             crease = _along_a_crease(problem, points, axes[:, :, -1].T)
-            lines += [axes.transpose(1, 2, 0) * size, scattered.reshape(len(points), -1, 1) * size]
+            lines += [axes.transpose(1, 2, 0) * size, _scattered(len(points))[..., None] * size]
             lines += [crease[:, None] * size, flattest.T[:, None] * size]
         self._lines = np.hstack(lines)
         self._moves = np.multiply.outer(np.outer(_LADDER, [1, -1]), self._lines)
@@ -73,9 +75,15 @@ class Probes:
 
         near = _NOISY * problem.epsilon > _LADDER
         jitter = np.nan_to_num(abs(self._rises[near, :, :-1]))  # the last line may be bent
-        self._rounding = downhill.ROUNDING * problem.epsilon * abs(self._levels)
-        self.noise = self._rounding + _JITTERS * jitter.max(axis=0).min(axis=0).max(axis=0)
+        # A smooth wall that is steep at this scale is no rounding, and may hide a gentle fall.
+        *_, inner, outer = self._rises[near, :, :-1].sum(axis=1)
+        wall = abs(outer - 9 * inner) < _SMOOTH * outer
+        jitter *= ~(wall & (_CLEAR * jitter[-1] < abs(self._levels)))
+        rounding = downhill.ROUNDING * problem.epsilon * abs(self._levels)
+        self.noise = rounding + _JITTERS * jitter.max(axis=0).min(axis=0).max(axis=0)
         self._resolved = downhill.resolution(points, starts)
+        falls = np.fmax(0, tops - self._levels)
+        self._clearly_lower = self._levels - _CLEAR * self.noise - _DIP * falls
 
     def _to_valley_floor(self, curvatures: Array, axes: Array) -> Array:
         """Newton's step across the flattest axis, so that the last line follows a valley's bend."""
@@ -95,15 +103,46 @@ class Probes:
         moves = np.take_along_axis(self._moves, np.maximum(rung - 1, 0)[None, None], axis=1)[:, 0]
         falls = self._tops - self._levels
         counts = downhill.matters(moves, -rise, _SLACK * self._resolved[:, None, None], falls)
-        rise = np.where(counts, rise, 0).reshape(-1, len(falls))
+        # If a move too short to count gains much the same, take it first: a long one may only
+        # wander along a floor of minima.
+        long = np.where(counts, rise, 0).min(axis=(0, 1))
+        short = ~counts & (rise < long / 2) & (long < -self.noise)
+        rise = np.where(np.where(short.any(axis=(0, 1)), short, counts), rise, 0)
+        rise = rise.reshape(-1, len(falls))
         best, each = rise.argmin(axis=0), np.arange(len(falls))
         ways, lower = (
             moves.reshape(len(moves), -1, len(falls))[:, best, each],
             rise[best, each] < -self.noise,
         )
-        for point, way in self._off_a_shelf(~lower).items():
-            ways[:, point], lower[point] = way, True
+        for escape in (self._off_a_shelf, self._off_a_crease):
+            for point, way in escape(~lower).items():
+                ways[:, point], lower[point] = way, True
         return ways, lower
+
+    def _off_a_crease(self, among: Mask) -> dict[int, Array]:
+        """From the top of a crease that bends, every straight line rises.
+
+        So step along each line, and come back to the crease along the line that crosses it best.
+        """
+        point = np.flatnonzero(among & self._creases().any(axis=0))
+        if len(self._points) == 1 or not point.size:
+            return {}
+        size = downhill.size_of(self._points, self._starts)[point]
+        lines = self._lines[:, :-1, point]  # the last line may be bent
+        lengths = np.linalg.norm(lines, axis=0)
+        walls = self._rises[_CORNER_RUNGS[0] == _POWERS][0].min(axis=0)[:-1, point] / lengths
+        aside, each = _finite(lines / lengths) * _ASIDE * size, np.arange(len(point))
+        across = aside[:, _finite(walls).argmax(axis=0), each][:, None, None] * len(lines)
+        moves, shares = aside[:, None], np.linspace(-1, 1, 9)[:, None, None]
+        for _ in range(_CREASE_ZOOMS):
+            tried = moves + across * shares
+            losses = self._problem.loss_over(self._points[:, None, None, point] + tried)
+            losses = np.where(np.isnan(losses), np.inf, losses)
+            moves = np.take_along_axis(tried, losses.argmin(axis=0)[None, None], axis=1)
+            shares = shares / 4
+        lowest = losses.min(axis=0)
+        line, lower = lowest.argmin(axis=0), lowest.min(axis=0) < self._clearly_lower[point]
+        return {int(point[i]): moves[:, 0, line[i], i] for i in np.flatnonzero(lower)}
 
     def _off_a_shelf(self, among: Mask) -> dict[int, Array]:
         """Where level ground ends between two rungs, it may dip before it rises."""
@@ -116,11 +155,7 @@ class Probes:
         moves = moves * np.linspace(0, 1, _SHELF_SAMPLES)[:, None]
         losses = self._problem.loss_over(self._points[:, None, point] + moves)
         best, lowest = downhill.lowest_before_a_rise(losses, self.noise[point])
-        dips = (
-            lowest
-            < (self._levels - _CLEAR * self.noise)[point]
-            - _DIP * np.fmax(0, self._tops - self._levels)[point]
-        )
+        dips = lowest < self._clearly_lower[point]
         return {int(point[i]): moves[:, best[i], i] for i in np.flatnonzero(dips)}
 
     def findings(self) -> list[Finding]:
@@ -134,8 +169,12 @@ class Probes:
         return list(found)
 
     def corners(self) -> Mask:
-        """Whether J rises in a V."""
-        near, far = self._rises[np.isin(_POWERS, _CORNER_RUNGS), :, 0].sum(axis=1)
+        """Whether J rises in a V on the line that the run came by."""
+        return self._creases()[0]
+
+    def _creases(self) -> Mask:
+        """For each line and point, whether J rises in a V."""
+        near, far = self._rises[np.isin(_POWERS, _CORNER_RUNGS)].sum(axis=1)
         return (near > _CLEAR * self.noise) & (far < _V * near)
 
     def edges(self) -> dict[int, Array]:
@@ -151,11 +190,11 @@ class Probes:
 
     def _poles(self) -> Mask:
         """Towards a minimum, each rung gains less than the last. Towards a pole it does not."""
-        gains = np.diff(self._losses[np.isin(_POWERS, _POLE_RUNGS)], axis=0)
-        steady = (gains > self._rounding).all(axis=0) & (gains[1:] < _POLE_GAIN * gains[:-1]).all(
-            axis=0
-        )
-        return steady.any(axis=(0, 1))
+        losses = self._losses[np.isin(_POWERS, _POLE_RUNGS)]
+        gains = np.diff(losses, axis=0)
+        real = gains > downhill.ROUNDING * self._problem.epsilon * abs(losses[1:])
+        steady = (real[1:] & real[:-1] & (gains[1:] < _POLE_GAIN * gains[:-1])).all(axis=0)
+        return np.any(steady, axis=(0, 1))
 
     def _fades(self) -> Mask:
         """Where J is level on one side for ever, tell e^−θ, which is rounded, from max(0, −θ)."""
@@ -163,7 +202,9 @@ class Probes:
         heights = np.nan_to_num(self._rises).max(axis=0)
         walled = heights > self.noise
         fades = ~walled.any(axis=(0, 1)) & (not self._problem.constant)
-        side, line, point = np.nonzero(level[::-1] & walled)
+        # A line that is level both ways, and rises far off both ways, only runs askew to a floor.
+        askew = (level & walled).all(axis=0)
+        side, line, point = np.nonzero(level[::-1] & walled & ~askew)
         if not point.size:
             return fades
         fall, wall = (self._tops - self._levels)[point], heights[side, line, point]
@@ -189,6 +230,10 @@ def _along_a_crease(problem: Problem, points: Array, across: Array) -> Array:
     share = _finite((left * (left - right)).sum(axis=0) / ((left - right) ** 2).sum(axis=0))
     blend = left + share.clip(0, 1) * (right - left)
     return _finite(blend / abs(blend).max(axis=0))
+
+
+def _scattered(size: int) -> Array:
+    return np.sin(np.arange(1, 1 + _SCATTERED * size) ** 2.0).reshape(size, -1)
 
 
 def _finite(array: Array) -> Array:

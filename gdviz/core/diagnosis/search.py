@@ -15,6 +15,9 @@ from gdviz.core.progress import progress_bar
 _RESTARTS = 12  # a chain of saddles and shelves is rarely longer
 _DIGITS = np.array([1, 2, 3, 5, 7, 9])  # of the way travelled, to which a minimum may be rounded
 _WALLS = 0.1  # of that way: a minimum that stands alone has walls within this distance
+_FURTHER = 100  # times a shift. One that is shorter than this share of the walls is harmless.
+_UNSEEN = 3e-3  # of that way. In a plane, a longer shift may cross a floor to one of its corners.
+_SPECK = 1e-16  # of that way
 _NUMBERS = 5_000  # points × parameters² that are searched together, which bounds the memory
 
 
@@ -59,7 +62,10 @@ def search(problem: Problem, points: Array, starts: Array | None = None) -> list
 
 
 def _search(problem: Problem, points: Array, starts: Array) -> list[LocalGeometry]:
-    here, tops = points.copy(), np.fmax(problem.loss(starts), problem.loss(points))
+    here, tops = (
+        _without_specks(problem, points, starts),
+        np.fmax(problem.loss(starts), problem.loss(points)),
+    )
     findings = np.full(points.shape[1], Finding.UNKNOWN)
     noise, corners = np.zeros(len(tops)), np.zeros(len(tops), bool)
     going, rounds = np.arange(len(tops)), count(1)
@@ -93,6 +99,15 @@ def _search(problem: Problem, points: Array, starts: Array) -> list[LocalGeometr
     return [LocalGeometry(*found) for found in each]
 
 
+def _without_specks(problem: Problem, points: Array, starts: Array) -> Array:
+    """With 0 for a coordinate that nudges cannot tell from it, if J is no higher there."""
+    clean = np.where(abs(points) < _SPECK * abs(points - starts), 0, points)
+    if (clean == points).all():
+        return clean
+    level = problem.loss_over(clean)
+    return np.where(np.isfinite(level) & (level <= problem.loss(points)), clean, points)
+
+
 def _rounded(problem: Problem, points: Array, starts: Array, noise: Array) -> Array:
     """The roundest point close by that is no higher: 0 and 20, not 2.6e−73 and 19.9999997.
 
@@ -107,6 +122,9 @@ def _rounded(problem: Problem, points: Array, starts: Array, noise: Array) -> Ar
     beyond = np.nan_to_num(shifts / abs(shifts).max(axis=0)) * _WALLS * travel.max(axis=0)
     around = np.stack([rounded, rounded - shifts / 2, rounded + beyond, rounded - beyond], axis=1)
     there, between, *walls = problem.loss_over(around) - problem.loss(points) - noise
-    fits = (np.maximum(there, between) <= 0) & (np.fmin(*walls) > 0)
+    # A shift along a floor leaves it by a rounding, which further out would pass for a wall.
+    further = np.fmin(_WALLS * travel.max(axis=0) / abs(shifts).max(axis=0), _FURTHER)
+    fits = (np.maximum(there, between) <= 0) & (np.fmin(*walls) > noise * further**2)
+    fits &= (len(points) == 1) | (abs(shifts).max(axis=0) <= _UNSEEN * travel.max(axis=0))
     best = rounded[:, fits.argmax(axis=0), np.arange(len(noise))]
     return np.where(fits.any(axis=0), best, points)

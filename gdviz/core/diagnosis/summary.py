@@ -37,7 +37,8 @@ def _achieved(history: History, judgement: Judgement) -> str:
 def _equation(history: History, judgement: Judgement) -> str:
     """The model at the run's end, which is called the fit only if that is the minimum."""
     model = history.settings.problem.model
-    if not (model and model.tells_equation and (said := model.equation(history.thetas[:, -1]))):
+    said = model and model.tells_equation and model.equation(history.thetas[:, -1], brief=True)
+    if not said:
         return ""
     what = "the fit is" if judgement.status == "converged" else "the run ended at"
     return f"In the data's own units, {what} {said}."

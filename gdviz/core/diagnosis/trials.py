@@ -27,6 +27,7 @@ _SLOW_SECONDS = 3  # of work, for all of those. Advice is not worth a longer wai
 _WILD = 10  # times the fall that it set out to make
 _GAIN = 0.5  # of the loss still to lose: what another α must save to be worth trying
 _LOWER = 0.8  # of J: the same where no minimum is known
+_LATE = 10  # a run's last part in so many
 _RANKS = {"converged": 0, "stopped_early": 1, "not_a_minimum": 1, "out_of_steps": 2, "bouncing": 3}
 
 
@@ -38,7 +39,7 @@ class Outcome(NamedTuple):
     status: Status
     steps: int
     end: Array
-    loss: float
+    loss: float  # at its end or, if it bounces, the highest near its end
     finding: Finding
     floor: float  # the lowest loss that was found from its end
     wild: bool  # whether J rose far above its start on the way
@@ -57,6 +58,8 @@ class Outcome(NamedTuple):
 def outcome_of(history: History, judgement: Judgement) -> Outcome:
     run, (status, geometry) = history.settings, judgement
     end, loss = history.thetas[:, -1].copy(), float(history.losses[-1])
+    if status == "bouncing":  # its last point may be a lucky one
+        loss = float(history.losses[-1 - history.steps // _LATE :].max())
     scheduled, first = run.schedule is not None, history.losses[0]
     wild = bool(history.losses.max() - first > _WILD * abs(first - geometry.lowest_loss))
     return Outcome(
