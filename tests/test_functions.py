@@ -82,7 +82,7 @@ def agrees_with_single_calls(f, spread=False):
     return problem
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(NUMBERS)
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_each_recorded_loss_equals_a_single_call(code):

@@ -48,9 +48,36 @@ def test_every_package_that_we_import_is_declared():
     project = tomllib.loads(
         (Path(gdviz.__file__).parents[1] / "pyproject.toml").read_text("utf-8")
     )["project"]
-    wanted = project["dependencies"] + project["optional-dependencies"]["present"]
+    wanted = project["dependencies"] + [
+        r for e in ("present", "lite") for r in project["optional-dependencies"][e]
+    ]
     declared = {canonicalize_name(Requirement(each).name) for each in wanted}
     owners = packages_distributions()
     used = {parts[0] for layer in LAYERS for parts in imports(layer)}
     for module in used - {"gdviz", *sys.stdlib_module_names}:
         assert declared & set(map(canonicalize_name, owners[module])), module
+
+
+def test_each_name_can_be_the_first_that_is_used():
+    code = """
+import sys, gdviz
+assert not {"numpy", "ipywidgets"} & set(sys.modules)
+for name in gdviz.__all__:
+    for module in [each for each in sys.modules if each.startswith("gdviz")]:
+        del sys.modules[module]
+    getattr(__import__("gdviz"), name)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_players_checks_and_data_need_neither_matplotlib_nor_pandas(tmp_path):
+    code = """
+import sys
+sys.modules.update(matplotlib=None, pandas=None, PIL=None)
+import gdviz as gd
+player = gd.explore(gd.Regression(*gd.datasets.penguins("flipper_length_mm", "body_mass_g")))
+player._ipython_display_()
+gd.Playground()._ipython_display_()
+gd.check.step(lambda theta, slope, alpha: theta - alpha * slope).figure().save("step.html")
+"""
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=tmp_path, capture_output=True)

@@ -128,3 +128,13 @@ def test_how_an_equation_is_written():
     assert "own units" not in gd.descend(line).summary
     wide = gd.Regression(np.eye(20), np.arange(20))
     assert wide.equation(np.ones(21)).endswith("1·x₁₂ + … (8 more terms)")
+
+
+def test_a_summary_gives_only_the_first_terms_of_a_long_polynomial():
+    for degree, cut in ((3, False), (9, True)):
+        model = gd.Regression(*gd.datasets.wave(), degree=degree).standardized()
+        trace = gd.descend(model, alpha=0.1, max_steps=50)
+        whole = model.equation(trace.theta)
+        assert "…" not in whole
+        assert (whole not in trace.summary) == ("more terms)" in trace.summary) == cut
+        assert whole[:20] in trace.summary

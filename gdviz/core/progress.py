@@ -1,5 +1,6 @@
 """A progress bar for work that turns out to be long. Interrupting the kernel ends the work."""
 
+import builtins
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -12,6 +13,7 @@ Item = TypeVar("Item")
 
 OFFLINE_BYTES = "GDVIZ_OFFLINE_BYTES"  # set by `gdviz export`: each player's share of its page
 _DELAY = 1.5  # seconds without a bar, so that one is up when two have passed
+_IN_A_BROWSER = sys.platform == "emscripten"  # where Python has no threads and no interrupt
 _quiet = ContextVar("quiet", default=False)
 
 
@@ -38,7 +40,10 @@ def progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
         if not (bar or quiet) and perf_counter() - began > _DELAY:
             from tqdm import tqdm
 
-            shape = "{desc}: {percentage:3.0f}%|{bar:30}| Interrupt the kernel to stop."
+            tqdm.monitor_interval = 0 if _IN_A_BROWSER else tqdm.monitor_interval
+            shape = "{desc}: {percentage:3.0f}%|{bar:30}|"
+            in_a_kernel = hasattr(builtins, "__IPYTHON__") and not _IN_A_BROWSER
+            shape += " Interrupt the kernel to stop." * in_a_kernel
             bar.append(tqdm(None, doing, 1, False, sys.stdout, initial=share, bar_format=shape))
         for each in bar:
             each.update(max(0, min(share, 1) - each.n))

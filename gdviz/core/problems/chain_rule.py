@@ -22,6 +22,7 @@ class ChainRule(Model):
     """A subclass writes `names` and `forward`, and gets its loss and exact gradient."""
 
     loss_with_gradient = True
+    predictive = True
     block_rows = 8192
 
     def loss(self, theta: Array) -> Any:

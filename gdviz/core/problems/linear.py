@@ -15,6 +15,8 @@ from gdviz.core.problems.model import Model
 class Linear(Model):
     """A model whose output is θ₀ + θ₁x₁ + θ₂x₂ + …, where an x may be a polynomial term."""
 
+    predictive = True
+
     def __init__(
         self,
         X: Any,
@@ -62,13 +64,13 @@ class Linear(Model):
         """The matrix that turns the θ of the standardized features into the θ of these."""
         return unscaling_matrix(*self.shift_and_scale(), self.intercept)
 
-    def _written(self, output: str, theta: Any, spread: float) -> str | None:
+    def _written(self, output: str, theta: Any, spread: float, brief: bool) -> str | None:
         """`output = …` in the original units. `spread` is how much the output varies."""
         weights = self.coefficients(theta)
         if not np.isfinite(weights).all():
             return None
         names = ("",) * self.intercept + self.term_names
-        return written(output, names, weights, self._sizes, spread)
+        return written(output, names, weights, self._sizes, spread, brief and self.degree > 1)
 
     @cached_property
     def _sizes(self) -> Array:

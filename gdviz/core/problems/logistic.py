@@ -51,7 +51,7 @@ class Logistic(Linear, ChainRule):
                 hessian += (inputs * (odds / (1 + odds) ** 2)) @ inputs.T
         return found / len(self.y) + np.diag(self.ridge * self.penalised)
 
-    def equation(self, theta: Any) -> str | None:
+    def equation(self, theta: Any, brief: bool = False) -> str | None:
         """What θ predicts, in the names and units that the data came with.
 
         >>> Logistic([1, 2, 3], ["no", "yes", "yes"]).equation([-3, 2])
@@ -60,7 +60,7 @@ class Logistic(Linear, ChainRule):
         assert self.classes
         label = self.classes[1]
         name = label if self.data.words and label != "True" else f"({self.data.target} = {label})"
-        return self._written(f"log-odds of {name}", theta, spread=1)
+        return self._written(f"log-odds of {name}", theta, spread=1, brief=brief)
 
     def known_minima(self, points: Array) -> Array | None:
         if not self._bottom.reached:

@@ -246,6 +246,11 @@ class Model(Problem):
     width = 1  # how many numbers the forward pass works out for each row
 
     @property
+    def predictive(self) -> bool:
+        """Whether `predict` is true of it, so that a panel can draw its fit over the data."""
+        return self.linear
+
+    @property
     def penalised(self) -> Array:
         """1 for each parameter that ridge applies to, and 0 for an intercept or a bias."""
         return np.ones(len(self.names))
@@ -271,8 +276,11 @@ class Model(Problem):
         """The numbers that a linear model's parameters multiply, a row for each row of `X`."""
         return X
 
-    def equation(self, theta: Array) -> str | None:
-        """What θ predicts, in the names and units that the data came with."""
+    def equation(self, theta: Array, brief: bool = False) -> str | None:
+        """What θ predicts, in the names and units that the data came with.
+
+        A summary asks for it `brief`, which leaves out the later terms of a long polynomial.
+        """
         return None
 
     def batch_curvature(self, size: int) -> float | None:

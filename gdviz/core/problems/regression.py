@@ -100,13 +100,13 @@ class Regression(Linear):
         """The second derivatives of J, which are the same everywhere: XᵀX / m, and the ridge."""
         return self._fit.XtX.copy()
 
-    def equation(self, theta: Any) -> str | None:
+    def equation(self, theta: Any, brief: bool = False) -> str | None:
         """What θ predicts, in the names and units that the data came with.
 
         >>> Regression([1, 2, 3], [3, 5, 7]).standardized().equation([5, 1.633])
         'y = 1 + 2·x'
         """
-        return self._written(self.data.target, theta, float(self.y.std() or abs(self.y[0])))
+        return self._written(self.data.target, theta, float(self.y.std() or abs(self.y[0])), brief)
 
     @property
     def notes(self) -> list[str]:

@@ -1,0 +1,28 @@
+"""Write a file whole or not at all: draft it beside its place, and then move it there."""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def drafts_in(folder: Path) -> Iterator[Path]:
+    """A scratch folder. On Windows, what is made in one of tempfile's keeps owner-only rights."""
+    drafts = folder / f".gdviz-{secrets.token_hex(6)}"
+    drafts.mkdir()
+    try:
+        yield drafts
+    finally:
+        shutil.rmtree(drafts, ignore_errors=True)
+
+
+def move(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        raise PermissionError(
+            f"{target.name} cannot be replaced, and is as it was. If it is open in another "
+            "program, close it and try again. If it is read-only, choose another name."
+        ) from error

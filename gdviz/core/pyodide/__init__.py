@@ -1,0 +1,1 @@
+"""What gdviz needs where Python runs inside a browser."""
