@@ -240,3 +240,22 @@ def test_a_bad_size_is_refused(tmp_path, name, options, words):
     with pytest.raises(ValueError, match=words):
         gd.animate(gd.descend(parabola, 0, 0.1)).save(tmp_path / name, **options)
     assert not list(tmp_path.iterdir())
+
+
+def test_names_keep_off_noisy_loss_curves():
+    network = gd.Network(*gd.datasets.moons())
+    rules = {"SGD": (1, None), "Momentum": (0.3, gd.Momentum()), "Adam": (0.1, gd.Adam())}
+    runs = {
+        name: gd.descend(network, alpha=alpha, rule=rule, batch_size=20, max_steps=500)
+        for name, (alpha, rule) in rules.items()
+    }
+    scene = gd.animate(runs, panels=["loss"]).scene
+    table = scene.table()
+    panel = scene.panels[0].fitted(table.axes)
+    steps = np.linspace(0, 500, 5000)
+    curves = [np.interp(steps, table.steps, table.columns[f"loss.{i}"]) for i in range(3)]
+    points = np.hstack([panel.place(np.array([steps, curve])) for curve in curves]).T
+    for tag in table.tags[panel.title]:
+        half = np.array([0.008 * len(tag.text), 0.022])
+        middle = tag.place + tag.side * (half + 0.015)
+        assert not (abs(points - middle) < half).all(axis=1).any()

@@ -59,7 +59,8 @@ def test_the_curve_is_the_prediction_of_the_step_on_show(name):
 def test_the_shading_is_the_probability_and_the_rings_are_the_wrong_rows(name):
     trace, (X, y) = run(name), MOONS
     scene = gd.animate(trace).scene
-    table, field, (mark,) = scene.table(), scene.panels[0].field, found(scene, kind="field")
+    table, (mark,) = scene.table(), found(scene, kind="field")
+    field = scene.panels[0].fields["weights"]
     logits = field.at(table.columns[mark.reading.column][7])[-1][0]
     grid = np.meshgrid(*(np.linspace(*each.base, field.side) for each in mark.coordinates))
     truth = trace.problem.predict(trace.thetas[7], np.reshape(grid, (2, -1)).T)
@@ -75,7 +76,9 @@ def test_the_diagram_has_each_units_output_and_each_weight():
     trace = run("network")
     scene, theta = gd.animate(trace).scene, trace.thetas[4]
     panel, numbers = scene.panels[1], scene.table().columns["weights"][4]
-    hidden = np.maximum(0, theta[:8].reshape(4, 2) @ panel.field.inputs + theta[8:12, None])
+    hidden = np.maximum(
+        0, theta[:8].reshape(4, 2) @ panel.fields["weights"].inputs + theta[8:12, None]
+    )
     tiles = [mark.reading for mark in found(scene, 1, kind="field")]
     assert [(tile.product, tile.row) for tile in tiles[3:]] == [
         (0, 3),
@@ -84,7 +87,7 @@ def test_the_diagram_has_each_units_output_and_each_weight():
         (1, 2),
         (2, 0),
     ]
-    assert panel.field.at(numbers)[0].reshape(4, -1) == approx(hidden, abs=0.01)
+    assert panel.fields["weights"].at(numbers)[0].reshape(4, -1) == approx(hidden, abs=0.01)
     places = [list(mark.places) for mark in found(scene, 1, kind="links")]
     assert places == [[*range(8)], [*range(12, 24)], [*range(27, 30)]]
 
@@ -137,3 +140,71 @@ def test_a_slider_can_change_a_networks_width(tmp_path):
     player.save(tmp_path / "widths.html")
     scene = player.scene.showing(player.scene.table(player.values))
     assert len(found(scene, 1, kind="field")) == 8 + 1
+
+
+def race_of(*models):
+    runs = {f"model {i}": gd.descend(each, alpha=0.2, max_steps=9) for i, each in enumerate(models)}
+    return gd.animate(runs).scene, list(runs.values())
+
+
+def test_different_models_race_over_the_data_that_they_share():
+    wave, unseen = datasets.wave(), datasets.wave(9)
+    scene, traces = race_of(
+        gd.Regression(*wave, degree=3, validation=unseen).standardized(),
+        gd.Regression(*wave, validation=unseen),
+        gd.Network(*wave, validation=unseen),
+    )
+    table, curves = scene.table(), found(scene, kind="line", size=3)
+    for trace, curve, dashes in zip(traces, curves, found(scene, 1, dashed=True), strict=True):
+        x, y = vertices(curve, table, 5)
+        assert y == approx(trace.problem.predict(trace.thetas[5], x), abs=0.01)
+        assert vertices(dashes, table, 9)[1] == approx(trace.validation_losses)
+    tips = [fill(mark.tip, table, 5) for mark in scene.panels[1].marks if mark.tip]
+    assert ["…" in tip for tip in tips] == [True, False, True]
+
+
+def test_each_model_of_a_race_has_its_own_boundary():
+    scene, traces = race_of(gd.Logistic(*MOONS), MODELS["boundary"](), MODELS["network"]())
+    for trace, mark in zip(traces, found(scene, kind="field"), strict=True):
+        field = scene.panels[0].fields[mark.reading.column]
+        logits = field.at(scene.table().columns[mark.reading.column][7])[mark.reading.product][0]
+        grid = np.meshgrid(*(np.linspace(*each.base, field.side) for each in mark.coordinates))
+        truth = trace.problem.predict(trace.thetas[7], np.reshape(grid, (2, -1)).T)
+        assert 1 / (1 + np.exp(-logits.ravel())) == approx(truth, abs=0.005)
+
+
+def test_models_of_different_data_share_only_their_losses():
+    scene, _ = race_of(gd.Regression(*datasets.wave()), gd.Regression(*datasets.wave(seed=1)))
+    assert [panel.title for panel in scene.panels] == ["Loss by step"]
+
+
+def test_a_slider_can_change_one_model_of_a_race():
+    def both(degree=2):
+        models = {"line": 1, "bent": degree}
+        return {
+            name: gd.descend(gd.Logistic(*MOONS, degree=each), alpha=1, max_steps=5)
+            for name, each in models.items()
+        }
+
+    player = gd.interact(both, degree=[1, 2, 3])
+    player.values = {"degree": 3}
+    assert player.picture().figure.png(0.4).startswith(b"\x89PNG")
+
+
+def test_every_degree_has_its_residuals_on_the_same_axes():
+    (x, y), frames = datasets.wave(), set()
+    for degree in (1, 2, 9):
+        model = gd.Regression(x, y, degree=degree, validation=datasets.wave(40, seed=1))
+        trace = gd.descend(model, alpha=0.2, max_steps=9)
+        scene = gd.animate(trace, panels=["fit"]).scene
+        at, heights = vertices(found(scene, label="residuals")[0], scene.table(), 5)
+        assert (at[::3], at[1::3], heights[::3]) == (approx(x), approx(x), approx(y))
+        assert heights[1::3] == approx(model.predict(trace.thetas[5], x), abs=0.01)
+        frames.add(scene.panels[0].axes)
+    assert len(frames) == 1
+
+
+def test_a_network_of_any_width_has_the_same_readout():
+    runs = (gd.descend(gd.Network(*MOONS, hidden=n), alpha=1, max_steps=3) for n in (1, 4))
+    narrow, wide = (gd.animate(trace).scene.readout for trace in runs)
+    assert narrow == wide

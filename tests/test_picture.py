@@ -97,3 +97,14 @@ def test_without_a_chinese_font_it_says_once_how_to_get_one(monkeypatch):
         fonts.families("浏览量")
     fonts._cjk_family.cache_clear()
     assert ["Noto Sans CJK" in str(warning.message) for warning in caught] == [True]
+
+
+@pytest.mark.parametrize("reveal", [True, False])
+def test_a_still_that_keeps_its_secret_has_no_star_and_no_best_values(reveal):
+    trace = gd.descend("x^2 + 3y^2", (4, 1), 0.1)
+    figure = gd.plot(trace, panels=["contour", "surface", "parameters"], reveal=reveal)
+    for axes in figure.axes:
+        lines = [line for line in axes.lines if line.get_visible()]
+        stars = [line for line in lines if not isinstance(line.get_marker(), str)]
+        assert bool(stars or any(line.get_linestyle() == "--" for line in lines)) == reveal
+    assert ("minimum" in [text.get_text() for text in figure.legends[0].texts]) == reveal

@@ -175,7 +175,10 @@ def test_awkward_runs_still_get_a_picture(problem, start, alpha):
 
 def test_runs_on_different_problems_share_no_landscape(line):
     runs = {"raw": gd.descend(line), "scaled": gd.descend(line.standardized())}
-    assert [axes.get_title() for axes in gd.plot(runs).axes] == ["Loss by step"]
+    assert [axes.get_title() for axes in gd.plot(runs).axes] == [
+        "The data and each fit",
+        "Loss by step",
+    ]
     with pytest.raises(ValueError, match="different problems"):
         gd.animate(runs, panels=["contour"])
 
@@ -223,3 +226,11 @@ def test_the_star_is_in_the_well_where_the_run_ends():
     for start, bottom in ((2, 1.346997), (-0.5, -1.472998)):
         player.start = start
         assert drawn(player, 0, 0, symbol="star")[:, 0] == approx([bottom, double_well(bottom)])
+
+
+def test_thinning_keeps_the_size_of_the_noise(one_feature):
+    trace = gd.descend(one_feature, (9, 5), 0.2, batch_size=1, max_steps=5000)
+    table = gd.animate(trace).scene.table()
+    assert (table.columns["loss"] == trace.losses[table.steps.astype(int)]).all()
+    late = table.columns["loss"][table.steps > 4000]
+    assert late.max() > np.quantile(trace.losses[4000:], 0.99)

@@ -33,13 +33,14 @@ class Drawing:
         self.table = table
         self.moving: list[Artist] = []
         self._movers: list[tuple[Panel, Mark, Callable[[Array], None]]] = []
+        self._secrets: list[Artist] = []
         self._tags: list[tuple[int, Artist]] = []
         for panel, axes in zip(panels, places, strict=True):
             dress(axes, panel, page or look, inset=page is None)
             self._add(panel, axes, look)
 
     @np.errstate(all="ignore")
-    def show(self, frame: int) -> None:
+    def show(self, frame: int, revealed: bool) -> None:
         fields = cache(lambda field, name: field.at(self.table.columns[name][frame]))
         for panel, mark, move in self._movers:
             if not (reading := mark.reading):
@@ -47,7 +48,13 @@ class Drawing:
             elif mark.kind == "links":
                 move(self.table.columns[reading.column][frame])
             else:
-                move(fields(panel.field, reading.column)[reading.product][reading.row])
+                move(
+                    fields(panel.fields[reading.column], reading.column)[reading.product][
+                        reading.row
+                    ]
+                )
+        for artist in self._secrets:
+            artist.set_visible(revealed)
         for first, tag in self._tags:
             tag.set_visible(frame >= first)
 
@@ -61,6 +68,7 @@ class Drawing:
                 made, move = getattr(shading, mark.kind)(axes, mark, look)
             else:
                 made, move = artists.add(axes, panel, mark, look)
+            self._secrets += made * mark.secret
             for artist in made:
                 artist.set_zorder(2.6 + order / 1000)
             if order >= len(backdrop) and mark.trail != 1:  # the start of one run stays where it is
@@ -109,7 +117,9 @@ def draw_on(ax: Any, scene: Scene, named: bool) -> Any:
     inks = colours_for(None, around if around[3] else figure.get_facecolor())
     page = replace(look, colours={**look.colours, "ink": inks["ink"], "faint": inks["faint"]})
     panels = [panel.fitted(table.axes if scene.reveal else {}) for panel in panels]
-    Drawing(panels, places, table, look, page).show(table.frames - 1 if scene.reveal else 0)
+    Drawing(panels, places, table, look, page).show(
+        table.frames - 1 if scene.reveal else 0, scene.reveal
+    )
     if scene.title and len(places) == 1:
         places[0].title.set_text(scene.title)
     elif scene.title:

@@ -10,24 +10,25 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from gdviz.core.progress import OFFLINE_BYTES
+from gdviz.render import request
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 KEPT_FILES = (
     "GDVIZ_KEPT_FILES"  # set by `gdviz export`: where `save` lists the files that it spares
 )
 
-# Three outputs follow each other: the still, the widget and this note. While the widget is live
-# the other two are hidden. When it is not, it is hidden itself, with its "model not found".
+# Three outputs follow each other: the still, the widget and a note. A live player puts the other
+# two away (js/still.js). JupyterLab says "model not found" for a dead one, and this hides that.
 _OUTPUT = ".jp-OutputArea-child"
 _OWN_NOTE = "> * > .gdviz-note"  # not that of a figure inside an Output widget
-_NOTE = f"""<div class="gdviz-note"><small><em>This is a still picture. \
-To bring it to life, press <b>Run all</b> in the toolbar (Run ▸ Run All Cells).</em></small><style>
-{_OUTPUT}:has(+ {_OUTPUT} .gdviz-live):has(+ {_OUTPUT} + {_OUTPUT} {_OWN_NOTE}),
-{_OUTPUT}:has(+ {_OUTPUT} {_OWN_NOTE}):not(:has(.gdviz-live)),
-{_OUTPUT}:has(.gdviz-live) + {_OUTPUT}:has({_OWN_NOTE}) {{ display: none !important }}
-</style></div>"""
+_HIDE_DEAD = (
+    f"{_OUTPUT}:has(+ {_OUTPUT} {_OWN_NOTE}):not(:has(.gdviz-live, .gdviz-playground))"
+    " { display: none !important }"
+)
+_WITH_STILL = "This is a still picture. To bring it to life, run all the cells of its notebook."
+_WITHOUT_STILL = "To see this figure, run all the cells of its notebook."
 
-_by_cell: dict[str, list[Any]] = {}
+_by_cell: dict[str, list[tuple[str, Any]]] = {}  # each widget, after the request that made it
 _by_callback: dict[str, list[Any]] = {}
 _UNSEEN = 5  # the latest callbacks, whose views the page may not have reported yet
 _shown_for: WeakKeyDictionary[Any, str] = WeakKeyDictionary()  # the request that showed a figure
@@ -38,53 +39,65 @@ def offline_bytes() -> int:
     return int(os.environ.get(OFFLINE_BYTES, 0))
 
 
-def show_with_still(widget: Any, still: Any) -> None:
-    """Show a widget that has the class `gdviz-live`, or `still` wherever the widget cannot run."""
-    still.display(scale=1.25, small=True)
+def show_with_still(widget: Any, picture: Callable[[], Any]) -> None:
+    """Show a widget, or its picture wherever it cannot run.
+
+    Without matplotlib there is no picture. In a browser's Python, none is worth fetching it for.
+    """
+    pictured = sys.platform != "emscripten" and _has_matplotlib()
+    if pictured:
+        picture().figure.display(scale=1.25, small=True)
     view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
     display({WIDGET_VIEW: view, "text/plain": ""}, raw=True)
-    display({"text/html": _NOTE}, raw=True)
+    display({"text/html": _note(pictured)}, raw=True)
+
+
+def _note(pictured: bool) -> str:
+    mark, words = (' data-still=""', _WITH_STILL) if pictured else ("", _WITHOUT_STILL)
+    return (
+        f'<div class="gdviz-note"{mark}>'
+        f"<small><em>{words}</em></small><style>{_HIDE_DEAD}</style></div>"
+    )
+
+
+def _has_matplotlib() -> bool:
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        return False
+    return True
 
 
 def close_on_rerun(widget: Any) -> None:
     """ipywidgets keeps every widget for ever. Close this one when its cell is run again."""
     shell = get_ipython()
-    if shell and (cell := _request().get("metadata", {}).get("cellId")):
+    if shell and (cell := request.cell()):
         shell.events.register("pre_run_cell", _close_stale)
-        _by_cell.setdefault(cell, []).append(widget)
+        _by_cell.setdefault(cell, []).append((request.identity(), widget))
 
 
-def _close_stale(info: Any) -> None:
-    shell = get_ipython()
+def _close_stale(_info: Any) -> None:
+    shell, cell = get_ipython(), request.cell() or ""
     assert shell
-    for widget in _by_cell.pop(info.cell_id, []):
+    # A magic such as %%capture runs a cell inside the cell, which is no second run.
+    if cell not in _by_cell or _by_cell[cell][0][0] == request.identity():
+        return
+    for _, widget in _by_cell.pop(cell):
         widget.close()
         # IPython's history of results would keep it, and all its data, alive.
-        results = shell.user_ns["Out"]
+        results = shell.user_ns.get("Out", {})
         for number in [number for number, result in results.items() if result is widget]:
             del results[number]
-            for names in (shell.user_ns, shell.user_ns_hidden):
-                names.pop(f"_{number}", None)
+            shell.drop_by_id({f"_{number}": widget})
 
 
-def callback() -> str | None:
-    """The message from a widget that the kernel is answering, if it is not running a cell."""
-    request = _request()
-    return request["msg_id"] if request.get("msg_type") == "comm_msg" else None
-
-
-def close_once_cleared(widget: Any, shown_by: str) -> None:
+def close_once_cleared(player: Any, shown_by: str) -> None:
     """A callback, as in `interact`, has no cell to run again. Close what it shows once cleared."""
-    widget._view_count = 0  # asks ipywidgets to count its views
-    _by_callback.setdefault(shown_by, []).append(widget)
-    for message, widgets in list(_by_callback.items())[:-_UNSEEN]:
-        if not any(each._view_count for each in widgets):
+    _by_callback.setdefault(shown_by, []).append(player)
+    for message, players in list(_by_callback.items())[:-_UNSEEN]:
+        if not any(each.views for each in players):
             for each in _by_callback.pop(message):
                 each.close()
-
-
-def _request() -> dict[str, Any]:
-    return getattr(get_ipython(), "parent_header", None) or {}
 
 
 def show_at_end_of_cell(figure: Any) -> None:
@@ -127,10 +140,10 @@ def shown_once(figure: Any) -> Any:
 
 def _show_once(figure: Any) -> None:
     """`interact` shows the open figures and then its function's result, which may be among them."""
-    request = _request().get("msg_id", "")
-    if figure.stale or _shown_for.get(figure) != request:
+    asked = request.identity()
+    if figure.stale or _shown_for.get(figure) != asked:
         figure._ipython_display_()
-        figure.stale, _shown_for[figure] = False, request
+        figure.stale, _shown_for[figure] = False, asked
 
 
 def forget_figure(figure: Any) -> None:

@@ -90,7 +90,7 @@ class Picture:
 
         top = below - 4
         if legend_rows:
-            self._add_legend(top, legend_rows)
+            self._add_legend(top, legend_rows, verdicts or tell_at_end)
             top -= 1.25 * _LINE * legend_rows
         self.readings = [self._write("", left, top - row * _LINE, "ink") for row, left in places]
         self._captions = [
@@ -103,8 +103,8 @@ class Picture:
         self.show(frame % table.frames)
 
     def show(self, frame: int) -> None:
-        self._drawing.show(frame)
         revealed = frame >= self._told_from
+        self._drawing.show(frame, revealed)
         for told, text in self._captions:
             text.set_visible(told == revealed)
         scene, table = self._scene, self._drawing.table
@@ -137,8 +137,8 @@ class Picture:
         options = SOLID if len(panel.axes) == 3 else {}
         return self.figure.add_axes(tuple(box / np.tile(self._pixels, 2)), **options)
 
-    def _add_legend(self, top: float, rows: int) -> None:
-        marks = self._scene.legend
+    def _add_legend(self, top: float, rows: int, ever_told: bool) -> None:
+        marks = [mark for mark in self._scene.legend if ever_told or not mark.secret]
         legend = self.figure.legend(
             [artists.sample(mark, self.look) for mark in marks],
             [" "] * len(marks),

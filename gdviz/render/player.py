@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import secrets
 import threading
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,7 @@ from gdviz.core.progress import no_bars
 from gdviz.render import notebook, page, script
 from gdviz.render.packing import pack_scene, pack_tables
 from gdviz.render.recordings import Job, Neighbours
+from gdviz.render.request import callback, in_batch
 from gdviz.scenes.scene import FrameTable, Scene, Values
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 
 _SLICE = 0.25  # seconds of recording, after which a newer request gets its turn
 _FIRST_SLICE = 0.8  # the same, in the cell that shows the figure
+_BATCH_SLICE = 4.0  # the same, where no browser will ask for the rest
 
 
 class Player(anywidget.AnyWidget):
@@ -52,6 +55,9 @@ class Player(anywidget.AnyWidget):
     _shown = traitlets.Bytes().tag(sync=True)  # the table on show
     _neighbours = traitlets.Bytes().tag(sync=True)  # every stop of each slider, the others held
     _cursor = traitlets.Dict().tag(sync=True)  # what Python shows, and which request it answers
+    _id = traitlets.Unicode().tag(sync=True)  # by which it finds its state in a published page
+    _noted = traitlets.Unicode().tag(sync=True)  # what has a still and a note: "itself" or a "box"
+    _counted = traitlets.Bool().tag(sync=True)  # whether its views report that they come and go
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
@@ -64,8 +70,11 @@ class Player(anywidget.AnyWidget):
         self._pending: tuple[Job, bool] | None = None  # a run that the browser is waiting for
         self._serial = self._moves = 0
         self._embedded = -1, ""  # for an export: after how many moves, and the element
-        self._made_by = notebook.callback()
+        self._made_by = callback()
+        self.views = 0  # in the page. They are counted only if a callback made the player.
         super().__init__(
+            _id=secrets.token_hex(8),
+            _counted=bool(self._made_by),
             _code=script.module("widget.js"),
             _scene=pack_scene(scene),
             _shown=pack_tables(scene, [self._values], [self._table]),
@@ -141,12 +150,21 @@ class Player(anywidget.AnyWidget):
             self._embed()  # now, for the rest of the cell may change the loss
             display({notebook.WIDGET_VIEW: {"model_id": self.model_id}}, raw=True)
             return
-        if self._made_by and self._made_by == notebook.callback():
+        if self._made_by and self._made_by == callback():
             notebook.close_once_cleared(self, self._made_by)
-        notebook.show_with_still(self, self.picture().figure)
+        self.show_in(self)
+
+    def stand_for(self, widget: Any) -> None:
+        """While it is live, put away the still and the note that `widget` was displayed with."""
+        self._noted = "itself" if widget is self else "box"
+
+    def show_in(self, widget: Any) -> None:
+        """Display a widget that is this player or holds it, with the player's still."""
+        self.stand_for(widget)
+        notebook.show_with_still(widget, self.picture)
         # The picture is up. Most figures can finish before later cells change any variable.
         with no_bars(), suppress(ValueError):  # a function that has changed says so at a release
-            self.fill(_FIRST_SLICE)
+            self.fill(_BATCH_SLICE if in_batch() else _FIRST_SLICE)
 
     def _embed(self) -> str:
         """The player as it is now, for an exported page."""
@@ -211,6 +229,9 @@ class Player(anywidget.AnyWidget):
 
     def _answer(self, _widget: Any, request: dict[str, Any], _buffers: Any) -> None:
         """Do one slice of work. While any is left the browser asks for "more", or says "stop"."""
+        if request["kind"] == "view":
+            self.views += request["change"]
+            return
         with self._lock, self.hold_sync(), no_bars():
             complaint = ""
             try:

@@ -1,16 +1,13 @@
 """Write a player to a file, whole or not at all."""
 
 import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
-from matplotlib import rc_context
-
 from gdviz.core.arrays import positive, vector
-from gdviz.render import page, video
+from gdviz.core.drafts import drafts_in, move
+from gdviz.render import page
 from gdviz.render.notebook import KEPT_FILES
-from gdviz.render.picture import Picture
 from gdviz.scenes.scene import FrameTable, Scene, Values
 
 FORMATS = (".html", ".gif", ".mp4", ".png", ".svg", ".pdf")
@@ -44,23 +41,34 @@ def save(
             print(target, file=kept)
         return
     ended = frame == table.frames - 1
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
+    with drafts_in(target.parent) as folder:
         draft = Path(folder, f"draft{kind}")
         if kind == ".html":
             # A question that has been played to its end is asked again.
             step = (None if scene.reveal else 0) if ended else int(table.steps[frame])
             draft.write_bytes(page.document(scene, values, table, step).encode())
-        elif kind in (".gif", ".mp4"):
-            write = video.write_gif if kind == ".gif" else video.write_mp4
-            picture = Picture(scene, table, values, True, scene.reveal, tell_at_end=True, **shape)
-            write(draft, picture, table.frames)
         else:
-            picture = Picture(
-                scene, table, values, True, scene.reveal or ended, frame=frame, **shape
-            )
-            with rc_context({"savefig.bbox": None, "savefig.transparent": False}):
-                picture.figure.savefig(draft, dpi="figure", facecolor="auto")
-        draft.replace(target)
+            _draw(draft, scene, values, table, frame, shape)
+        move(draft, target)
+
+
+def _draw(
+    file: Path, scene: Scene, values: Values, table: FrameTable, frame: int, shape: dict[str, Any]
+) -> None:
+    from matplotlib import rc_context  # a page needs none of these
+
+    from gdviz.render import video
+    from gdviz.render.picture import Picture
+
+    if file.suffix in (".gif", ".mp4"):
+        write = video.write_gif if file.suffix == ".gif" else video.write_mp4
+        picture = Picture(scene, table, values, True, scene.reveal, tell_at_end=True, **shape)
+        write(file, picture, table.frames)
+        return
+    told = scene.reveal or frame == table.frames - 1
+    picture = Picture(scene, table, values, True, told, frame=frame, **shape)
+    with rc_context({"savefig.bbox": None, "savefig.transparent": False}):
+        picture.figure.savefig(file, dpi="figure", facecolor="auto")
 
 
 def _shape(kind: str, size: Any, dpi: Any) -> dict[str, Any]:

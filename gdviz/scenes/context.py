@@ -9,6 +9,8 @@ import numpy as np
 
 from gdviz.core.arrays import Array, Indices
 from gdviz.core.descent.trace import Trace
+from gdviz.core.problems.model import Model
+from gdviz.core.problems.problem import Problem
 from gdviz.scenes.affine import Affine, column
 from gdviz.scenes.axes import Axis, Span
 from gdviz.scenes.lossgrid import LossGrid
@@ -31,6 +33,11 @@ class Series:
 
     def __getitem__(self, name: str) -> Affine:
         return column(name + self.suffix)
+
+
+def unsuffixed(name: str) -> str:
+    """The name of a column, without the suffix that says whose it is."""
+    return name.partition(".")[0]
 
 
 def series_of(runs: Mapping[str, Trace]) -> list[Series]:
@@ -56,9 +63,14 @@ class Extras:
 
     thetas: int = len(SERIES) - 1  # parameters that get a column each
     floor: float | None = None  # the lowest J, from which "gap" is measured
-    # Each turns a θ for each frame, side by side, into columns.
-    columns: dict[str, Callable[[Array], Mapping[str, Array]]] = field(default_factory=dict)
+    # Each turns a run's problem and its θ for each frame, side by side, into columns.
+    columns: dict[str, Callable[[Problem, Array], Mapping[str, Array]]] = field(
+        default_factory=dict
+    )
     lines: list[Line] = field(default_factory=list)
+    losses: set[str] = field(default_factory=set)  # the columns that the loss axis must also hold
+    # Those that hardly change from frame to frame, and so pack to almost nothing.
+    steady: set[str] = field(default_factory=lambda: {"best0", "best1", "least", "ended", "alpha"})
 
 
 @dataclass
@@ -71,7 +83,13 @@ class PlotContext:
     unit: str = "step"
     handles: tuple[str, ...] = ()
     fixed_heights: Span | None = None  # of J, where several landscapes must share their axes
+    shared: bool = True  # whether the runs have one landscape
     extras: Extras = field(default_factory=Extras)
+
+    @property
+    def models(self) -> list[Model]:
+        """Of the runs that have one."""
+        return [trace.problem.model for trace in self.traces if trace.problem.model]
 
     @cached_property
     def grid(self) -> LossGrid:

@@ -17,7 +17,7 @@ from gdviz.core.diagnosis.advice import IN_CODE, Remedies
 from gdviz.core.diagnosis.trials import Outcome, outcome_of
 from gdviz.core.notation import show_point
 from gdviz.scenes import frames
-from gdviz.scenes.context import PlotContext, Series, series_of
+from gdviz.scenes.context import Extras, PlotContext, Series, series_of, unsuffixed
 from gdviz.scenes.lettering import with_names
 from gdviz.scenes.panels import PANELS, choose
 from gdviz.scenes.region import fitting_region, given_region
@@ -61,14 +61,14 @@ def explorer(
 ) -> Scene:
     """A descent with sliders. `more(trace, steps)` adds columns for a figure's own marks."""
     settings, problem = first.history.settings, first.problem
-    names, alpha = choose(problem, panels), alpha_slider(first, alpha_range, presets)
+    names, alpha = choose([first], panels), alpha_slider(first, alpha_range, presets)
     context, movers = _context([first], [Series()], limits, reveal, "step", starts)
     sliders = [alpha, *movers, *rule_sliders(settings.rule)]
     if batches and problem.model:
         sliders.append(batch_slider(problem.model, settings.batch_size or len(problem.model.y)))
     sliders = [fewer(slider, settings) for slider in sliders]
     drawn = [PANELS[name](context) for name in names]
-    most = affordable(frames.solo(first, 4, None, context.extras, ""), sliders)
+    most = affordable(frames.solo(first, 4, None, context.extras, ""), context.extras, sliders)
     tried = _Tried()
 
     def table(traces: list[Trace], step: int | None) -> FrameTable:
@@ -125,7 +125,7 @@ def race(
     """Several runs on one problem, from a start that the sliders move."""
     firsts = list(runners.values())
     problem = firsts[0].problem
-    names = choose(problem, panels)
+    names = choose(firsts, panels)
     context, sliders = _context(firsts, series_of(runners), limits, reveal, unit, True)
     sliders = [fewer(slider, firsts[0].history.settings) for slider in sliders]
     drawn = [PANELS[name](context) for name in names]
@@ -134,16 +134,21 @@ def race(
         named = dict(zip(runners, traces, strict=True))
         return with_names(frames.race(named, unit, most, step, context.extras), drawn)
 
-    most = affordable(table(firsts, None, 4), sliders, 100)
+    most = affordable(table(firsts, None, 4), context.extras, sliders, 100)
     record = _recording(firsts, lambda traces, step: table(traces, step, most), sliders)
     return Scene(drawn, [], record, sliders, unit, reveal, scalar=problem.scalar)
 
 
-def affordable(sample: FrameTable, sliders: Sequence[Slider], least: int = 24) -> int:
+def affordable(
+    sample: FrameTable, extras: Extras, sliders: Sequence[Slider], least: int = 24
+) -> int:
     """How many frames a table may have."""
     tables = sum(len(slider.stops) for slider in sliders) or 1
-    steady = ("best", "least", "ended", "alpha", "wrong")  # these pack to almost nothing
-    widths = [rows[0].size for name, rows in sample.columns.items() if not name.startswith(steady)]
+    widths = [
+        rows[0].size
+        for name, rows in sample.columns.items()
+        if unsuffixed(name) not in extras.steady
+    ]
     if max(widths) > 1:  # wide columns are rounded, to about two bytes a number
         size = sum(2.2 * width if width > 1 else 4 for width in widths)
         return int(np.clip(_WIDE_BYTES / (size * tables), 12, 80))

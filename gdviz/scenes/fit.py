@@ -14,7 +14,7 @@ from gdviz.scenes.context import Series
 from gdviz.scenes.marks import Mark, Panel, mark, pointer
 
 MOST_POINTS = 400
-_MOST_RESIDUALS = 120
+MOST_RESIDUALS = 120
 
 
 def drawn_rows(problem: Model, most: int = MOST_POINTS) -> Indices:
@@ -75,6 +75,16 @@ def validation_rows(x: Array, y: Array) -> Mark:
     return mark("points", x, y, colour="purple", symbol="ring", size=3, label="validation rows")
 
 
+def residuals(x: Array, heights: Affine) -> Mark:
+    """A stick from each row to the fit. `heights` are the sticks' ends, as segments."""
+    return mark("line", segments(x, x), heights, colour="faint", size=1, label="residuals")
+
+
+def around_a_curve(x: Array, y: Array) -> tuple[axes.Span, axes.Span]:
+    """The region for these rows, with room for a curve to swing."""
+    return axes.spanning(x, 0.04), axes.spanning(y, 0.2)
+
+
 def _line(
     problem: Model, X: Array, y: Array, all_series: Sequence[Series], heights: axes.Span
 ) -> Drawn:
@@ -82,10 +92,11 @@ def _line(
     marks = [_data(x, y)]
     if problem.validation:
         other_X, other_y = held_out(problem)
-        marks.append(validation_rows(problem.inputs(other_X)[:, -1], other_y))
-    if len(all_series) == 1 and len(x) <= _MOST_RESIDUALS:
-        misses = segments(x, x), segments(y, _predicted(problem, all_series[0], [x]))
-        marks.append(mark("line", *misses, colour="faint", size=1, label="residuals"))
+        other_x = problem.inputs(other_X)[:, -1]
+        marks.append(validation_rows(other_x, other_y))
+        span, heights = around_a_curve(np.append(x, other_x), np.append(y, other_y))
+    if len(all_series) == 1 and len(x) <= MOST_RESIDUALS:
+        marks.append(residuals(x, segments(y, _predicted(problem, all_series[0], [x]))))
     for series in all_series:
         ends = _predicted(problem, series, [np.array(span)])
         marks.append(mark("line", span, ends, colour=series.colour, size=3))

@@ -103,7 +103,7 @@ def interactive(make: Callable[..., Any], given: Mapping[str, Any]) -> Scene:
     reveal = options.get("reveal", True)
     layouts = _Layouts(samples, options.get("panels"), options.get("limits"), reveal)
     sample = layouts.table(samples[0], 4, None)
-    most = affordable(sample, sliders)
+    most = affordable(sample, layouts.extras, sliders)
 
     def record(choices: Sequence[Values], step: int | None) -> Iterator[FrameTable | float]:
         for index, values in enumerate(choices):
@@ -152,7 +152,7 @@ class _Layouts:
         traces = [trace for runs in samples for trace in runs.values()]
         self._size = len(traces[0].problem.names)
         alike = [trace for trace in traces if len(trace.problem.names) == self._size]
-        opening = list(samples[0].values())
+        opening = [each for each in samples[0].values() if len(each.problem.names) == self._size]
         if limits is None:
             own, every = (np.array(fitting_region(some, False)) for some in (opening, alike))
             self._spans = [_within(*each) for each in zip(every, own, strict=True)]
@@ -164,7 +164,7 @@ class _Layouts:
             heights = np.array([grid.heights for grid in grids])
             self._heights = _within(heights, heights[: len(opening)])
         self._mixed = len(alike) < len(traces)
-        self.opening = self._layout(samples[0])[0]
+        self.opening, self.extras = self._layout(samples[0])
 
     def table(self, runs: Runs, most: int, step: int | None) -> FrameTable:
         layout, extras = self._layout(runs)
@@ -182,12 +182,12 @@ class _Layouts:
         spans = self._spans if usual else fitting_region(traces if shared else [first], False)
         series = [Series()] if "" in runs else series_of(runs)
         context = PlotContext(
-            traces, series, spans, False, self._reveal, fixed_heights=self._heights
+            traces, series, spans, False, self._reveal, fixed_heights=self._heights, shared=shared
         )
         readout = arithmetic(first, Extras()) if "" in runs else []
-        key = tuple(runs), tuple(readout), shared, _fingerprint(context, shared)
+        key = tuple(runs), tuple(readout), shared, _fingerprint(context)
         if key not in self._known:
-            names = choose(first.problem, self._panels, shared)
+            names = choose(traces, self._panels, shared)
             if self._mixed and self._panels is None:  # those that every size of θ can have
                 own = [name for name in names if name in ("fit", "network")]
                 names = [*own, *["parameters"] * (shared and "network" not in own), "loss"]
@@ -205,15 +205,20 @@ def _within(every: Array, own: Array) -> axes.Span:
     return float(max(every.min(), own.min() - room)), float(min(every.max(), own.max() + room))
 
 
-def _fingerprint(context: PlotContext, shared: bool) -> tuple[Any, ...]:
+def _fingerprint(context: PlotContext) -> tuple[Any, ...]:
     """Equal for two contexts whose panels would be drawn alike."""
     problem = context.traces[0].problem
     low, high = np.array(context.spans).T[..., None]
     probes = low + (high - low) * np.sin(np.arange(1, 1 + 40 * len(low)) ** 2).reshape(-1, 40) ** 2
-    stars = (context.minima - low) / (high - low) if shared else np.zeros(0)
-    data = problem.model and (
-        problem.model.X[:400].tobytes(),
-        problem.model.labels,
-        id(problem.model.validation),
+    stars = (context.minima - low) / (high - low) if context.shared else np.zeros(0)
+    data = tuple(
+        (
+            model.X[:400].tobytes(),
+            model.labels,
+            model.layers,
+            model.activation,
+            id(model.validation),
+        )
+        for model in context.models
     )
     return problem.loss_over(probes).tobytes(), (stars.round(3) + 0).tobytes(), data

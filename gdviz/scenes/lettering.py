@@ -11,16 +11,19 @@ from unicodedata import east_asian_width
 import numpy as np
 
 from gdviz.core.arrays import Array
-from gdviz.scenes.marks import Panel, Tag
+from gdviz.scenes.marks import Mark, Panel, Tag
 from gdviz.scenes.scene import FrameTable
 from gdviz.scenes.surface import spread_along
 
 _LETTER, _LINE = 0.017, 0.06  # the width and height of a letter, on a panel of middling size
 _APART = 0.16  # between two contours' values, so that a small panel has room too
 _MOST_VALUES = 7
-_PLACES = 16  # that are tried along each runner's path
+_PLACES = 24  # that are tried along each runner's path
 _SIDES = np.array([[0, 1], [0, -1], [1, 0], [-1, 0]], np.int8)
 _GAP = 0.012  # between a path and its name
+_CELLS = 96  # each way, of the grid on which paths are traced to find what a name would cover
+_COVERING = 0.04  # what it costs a name to cover one cell of a path
+_DOUBT = 0.05  # what it costs when all the ink at some distance from it is that of others
 _LONGEST = 18  # letters of a name. The caption has it whole.
 _MOST_NAMES = 8  # more runners share colours, and only the caption names them
 
@@ -69,35 +72,81 @@ def with_names(table: FrameTable, panels: Sequence[Panel]) -> FrameTable:
     return replace(table, tags={panel.title: _tags(panel, table) for panel in flat})
 
 
+def _ink(path: Array) -> Array:
+    """At each corner of the grid, how many cells below and to the left of it the path crosses."""
+    length = np.hypot(*np.diff(path)).sum()
+    points = spread_along(path, 2 + int(_CELLS * min(length, 40)))
+    crossed = np.zeros((_CELLS + 1, _CELLS + 1), np.int32)
+    crossed[*1 + np.minimum(points * _CELLS, _CELLS - 1).astype(int)] = 1
+    return crossed.cumsum(axis=0).cumsum(axis=1)
+
+
+def _ink_within(inks: Array, x: Array, y: Array, across: Array, up: float) -> Array:
+    """The crossed cells within so much of each (runner, side, place), by that runner's ink."""
+    runner = np.arange(len(inks))[:, None, None]
+    left, right, low, high = (
+        np.rint(_CELLS * edge.clip(0, 1)).astype(int)
+        for edge in (x - across, x + across, y - up, y + up)
+    )
+    return (
+        inks[runner, right, high]
+        - inks[runner, left, high]
+        - inks[runner, right, low]
+        + inks[runner, left, low]
+    )
+
+
+def _paths(panel: Panel, table: FrameTable, marks: Sequence[Mark]) -> Array:
+    """Of these trails, as (mark, axis, frame)."""
+    paths = [[m.coordinates[i].at(table.columns, slice(None)) for m in marks] for i in (0, 1)]
+    return np.nan_to_num(panel.place(np.array(paths))).clip(0, 1).transpose(1, 0, 2)
+
+
+def _clear_of_spikes(paths: Array, u: Array, v: Array, half: Array) -> Array:
+    """Heights at which a name above or below its curve clears it all along the name's length."""
+    us, vs = paths[:, 0, None], paths[:, 1, None]
+    beside, cleared = abs(us - u[:, 0, :, None]) < half, v.copy()
+    cleared[:, 0] = np.maximum(v[:, 0], np.where(beside, vs, 0).max(axis=-1))
+    cleared[:, 1] = np.minimum(v[:, 1], np.where(beside, vs, 1).min(axis=-1))
+    return cleared
+
+
+def _costs(own: Array, every: Array, x: Array, y: Array, half: Array) -> Array:
+    """Of names with these middles: for the ink that they cover, and for others' ink near them."""
+    every = np.broadcast_to(every, own.shape)
+    costs = _COVERING * np.sqrt(_ink_within(every, x, y, half, _LINE / 2))
+    for reach in (_LINE / 2, _LINE, 2 * _LINE):
+        mine, near = (
+            _ink_within(ink, x, y, half + reach, _LINE / 2 + reach) for ink in (own, every)
+        )
+        costs += _DOUBT * (near - mine) / (near + 1)
+    return costs + ((abs(x - 0.5) > 0.5 - half) | (abs(y - 0.5) > 0.5 - _LINE / 2))
+
+
 @np.errstate(all="ignore")
 def _tags(panel: Panel, table: FrameTable) -> list[Tag]:
     runners = [mark for mark in panel.marks if mark.runner]
     if not 0 < len(runners) <= _MOST_NAMES:
         return []
-    paths = [[m.coordinates[i].at(table.columns, slice(None)) for m in runners] for i in (0, 1)]
-    us, vs = np.nan_to_num(panel.place(np.array(paths))).clip(0, 1)
-    frames = np.arange(table.frames)
-    walks = [spread_along(np.array([u, v, frames]), _PLACES) for u, v in zip(us, vs, strict=True)]
+    unnamed = [m for m in panel.marks if m.kind == "line" and m.trail and not m.runner]
+    trails = _paths(panel, table, runners + unnamed)
+    paths, inks = trails[: len(runners)], np.array([_ink(each) for each in trails])
+    walks = [spread_along(np.vstack([path, np.arange(table.frames)]), _PLACES) for path in paths]
 
     # Each name may stand on any side of any of these places: (runner, side, place).
-    u, v, frame = np.array(walks, "f4").transpose(1, 0, 2)[:, :, None]
+    u, on_path, frame = np.array(walks).transpose(1, 0, 2)[:, :, None].repeat(len(_SIDES), axis=2)
     names = [shortened(mark.runner, _LONGEST) for mark in runners]
-    half = np.array([_LETTER * breadth(name) / 2 for name in names], "f4")[:, None, None]
+    half = np.array([_LETTER * breadth(name) / 2 for name in names])[:, None, None]
+    v = _clear_of_spikes(paths, u, on_path, half) if panel.axes[0].name == "clock" else on_path
     x, y = u + _SIDES[:, :1] * (half + _GAP), v + _SIDES[:, 1:] * (_LINE / 2 + _GAP)
-    covered = (abs(x[..., None] - u.ravel()) < half[..., None]) & (
-        abs(y[..., None] - v.ravel()) < _LINE / 2
-    )
-    apart = np.maximum(abs(u[..., None] - u.ravel()), abs(v[..., None] - v.ravel()))
-    own = np.repeat(np.eye(len(runners), dtype=bool), _PLACES, axis=1)[:, None, None]
-    score = np.where(own, 1, apart).min(axis=-1).clip(0, 0.1) - 0.04 * covered.sum(axis=-1)
-    score -= (abs(x - 0.5) > 0.5 - half) | (abs(y - 0.5) > 0.5 - _LINE / 2)
-    score -= (abs(u - 0.5) == 0.5) | (abs(v - 0.5) == 0.5)  # the path is out of sight there
-    score -= 0.04 * abs(np.linspace(-1, 1, _PLACES))  # the ends have a start and a star to show
+    costs = _costs(inks[: len(runners)], inks.sum(axis=0), x, y, half) + 0.3 * abs(v - on_path)
+    costs += (abs(u - 0.5) == 0.5) | (abs(v - 0.5) == 0.5)  # the path is out of sight there
+    costs += 0.2 * np.linspace(-1, 1, _PLACES) ** 6  # the ends have a start and a star to show
     tags = []
     for i, mark in enumerate(runners):
-        side, place = divmod(int(score[i].argmax()), _PLACES)
+        side, place = divmod(int(costs[i].argmin()), _PLACES)
         near = abs(x - x[i, side, place]) < half + half[i] + _LETTER
-        score -= 2 * (near & (abs(y - y[i, side, place]) < _LINE))
-        at = [round(float(each[i, 0, place]), 3) for each in (u, v, frame)]
+        costs += 2 * (near & (abs(y - y[i, side, place]) < _LINE))
+        at = [round(float(each[i, side, place]), 3) for each in (u, v, frame)]
         tags.append(Tag(names[i], mark.colour, at[:2], _SIDES[side].tolist(), math.ceil(at[2])))
     return tags

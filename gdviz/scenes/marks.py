@@ -1,7 +1,7 @@
 """Panels, and the marks that a painter can put on them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any, Literal, NamedTuple
 
@@ -23,7 +23,7 @@ class Mark:
 
     line: joined in order. arrow: a line with a head at its end. points: a symbol on each.
     area: rings, filled. text: words on the first vertex, turned towards any second.
-    field: a reading of its panel's field, shaded between two corners, with any edge at its zero.
+    field: a reading of a field of its panel, shaded between two corners, with any edge at its zero.
     links: separate segments, each as wide as a number of the reading's column.
     """
 
@@ -45,6 +45,7 @@ class Mark:
     places: Sequence[int] = ()  # of each link's number in its column
     runner: str = ""  # the name that is written beside a trail
     label: str = ""  # for the legend
+    secret: bool = False  # it gives the answer away, so it waits until the figure is revealed
 
     @property
     def moves(self) -> bool:
@@ -90,7 +91,7 @@ class Panel:
     handles: tuple[str, ...] = ()  # the sliders that dragging along x, and y, sets
     rail: Sequence[Array] = ()  # for one handle that runs along a curve: x, y and its value there
     surface: Surface | None = None
-    field: Field | None = None
+    fields: Mapping[str, Field] = field(default_factory=dict)  # by the column that each reads
     prominence: int = 0  # the two highest above 0 lead the figure
     note: str = ""  # under the title
 
@@ -98,7 +99,7 @@ class Panel:
     def layers(self) -> tuple[list[Mark], list[Mark]]:
         """The backdrop, and what is painted over it in each frame. A field may lie under data."""
         first = next((i for i, mark in enumerate(self.marks) if mark.reading), len(self.marks))
-        over = [mark.moves or i > first for i, mark in enumerate(self.marks)]
+        over = [mark.moves or mark.secret or i > first for i, mark in enumerate(self.marks)]
         return [*compress(self.marks, np.logical_not(over))], [*compress(self.marks, over)]
 
     def fitted(self, axes: Mapping[str, Axis]) -> "Panel":

@@ -22,7 +22,7 @@ _SHADING = {"tanh": (0, 1.5), "sigmoid": (0.5, 3), "relu": (0, 1)}  # zero and g
 
 
 def network_panel(context: PlotContext, model: Model) -> Panel:
-    send_weights(context, model)
+    send_weights(context)
     column, sizes = f"weights{context.series[0].suffix}", model.layers
     shown = [min(size, _MOST_UNITS) for size in sizes]
     half = min(0.43 / max(shown[1:]), 0.3 / len(sizes), _LARGEST / 2)
@@ -65,7 +65,7 @@ def network_panel(context: PlotContext, model: Model) -> Panel:
         (Axis("", (0, _ASPECT), ()), Axis("", (0, 1), ())),
         tuple(marks),
         equal=True,
-        field=field_of(model, _SIDE) if seen else None,
+        fields={column: field_of(model, _SIDE)} if seen else {},
         note="; ".join(notes),
         prominence=1,
     )

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdviz.core.arrays import Array
+from gdviz.core.descent.trace import Trace
 from gdviz.core.notation import count
 from gdviz.core.problems.model import Model
 from gdviz.core.problems.problem import Problem
@@ -70,7 +71,8 @@ def _minima(context: PlotContext, lifted: bool) -> list[Mark]:
     if not context.sliding and np.isnan(context.minima).all():
         return []
     names = [f"best{i}" for i in range(len(context.spans))] + ["least"] * lifted
-    return [star(*(series[name] for name in names)) for series in context.series]
+    stars = (star(*(series[name] for name in names)) for series in context.series)
+    return [replace(each, secret=not context.reveal) for each in stars]
 
 
 def curve(context: PlotContext) -> Panel:
@@ -85,7 +87,7 @@ def curve(context: PlotContext) -> Panel:
 def _sliced(context: PlotContext, solid: bool) -> Panel:
     plane, (grid, paths) = context.plane, context.slice
 
-    def shadows(thetas: Array) -> dict[str, Array]:
+    def shadows(_: Problem, thetas: Array) -> dict[str, Array]:
         places = plane.place(thetas)
         return {"plane0": places[0], "plane1": places[1], "plane_loss": plane.loss_over(places)}
 
@@ -116,12 +118,6 @@ def _is_flat(model: Model) -> bool:
     return model.linear and model.degree == 1 and not model.classes
 
 
-def _predicts(model: Model) -> bool:
-    """Whether `predict` is true of it. A user's model may give nothing but its loss."""
-    own = type(model).forward is not Model.forward
-    return bool(own or model.linear or model.degree > 1 or model.classes)
-
-
 def network(context: PlotContext) -> Panel:
     model = context.traces[0].problem.model
     assert model
@@ -132,21 +128,26 @@ def fit(context: PlotContext) -> Panel:
     problem = context.traces[0].problem.model
     assert problem
     _validate(context)
-    if not _is_flat(problem):
+    if not (context.shared and _is_flat(problem)):
         return prediction_panel(context, problem)
     context.extras.thetas = len(problem.names)
     opening = [trace.history.thetas[:, 0] for trace in context.traces]
     return fit_panel(problem, context.series, opening)
 
 
+def _validation_loss(problem: Problem, thetas: Array) -> dict[str, Array]:
+    assert problem.model
+    return {"validation": problem.model.validation_loss(thetas)}
+
+
 def _validate(context: PlotContext) -> bool:
     """Asks for the validation loss, in the frames and the readout, if there is one."""
-    model = context.traces[0].problem.model
-    if not (model and model.validation and all(t.problem is model for t in context.traces)):
+    if sum(bool(model.validation) for model in context.models) < len(context.traces):
         return False
     if "validation" not in context.extras.columns and not context.series[0].suffix:
         context.extras.lines.append(line("validation loss = {validation}"))
-    context.extras.columns["validation"] = lambda at: {"validation": model.validation_loss(at)}
+    context.extras.columns["validation"] = _validation_loss
+    context.extras.losses.add("validation")
     return True
 
 
@@ -200,7 +201,8 @@ def parameters(context: PlotContext) -> Panel:
             ]
         if len(context.series) == 1:
             level = [context.minima[i, 0]] * 2
-            marks.append(mark("line", (0, _FOR_EVER), level, colour=colour, size=1, dashed=True))
+            best_value = mark("line", (0, _FOR_EVER), level, colour=colour, size=1, dashed=True)
+            marks.append(replace(best_value, secret=not context.reveal))
     spans = np.array(context.spans[:shown])
     best = context.minima[:shown].ravel()
     seen = [visible_iterates(trace)[:shown].ravel() for trace in context.traces]
@@ -217,19 +219,33 @@ PANELS: dict[str, Callable[[PlotContext], Panel]] = {
 }
 
 
-def choose(problem: Problem, asked: Sequence[str] | str | None, shared: bool = True) -> list[str]:
+def _fit_the_same_rows(problems: Sequence[Problem]) -> bool:
+    """Whether one panel of data can show what each of them predicts."""
+    models = [each.model for each in problems if each.model and each.model.predictive]
+    return len(models) == len(problems) and all(
+        other.classes == models[0].classes
+        and np.array_equal(other.raw_X, models[0].raw_X)
+        and np.array_equal(other.y, models[0].y)
+        for other in models[1:]
+    )
+
+
+def choose(
+    traces: Sequence[Trace], asked: Sequence[str] | str | None, shared: bool = True
+) -> list[str]:
     """The panels asked for, checked, or the usual ones. `shared`: the runs have one landscape."""
-    size, model = len(problem.names), problem.model
-    drawn = ["fit"] * bool(model and _predicts(model))
-    drawn += ["network"] * bool(model and model.layers)
+    problems = [trace.problem for trace in traces]
+    size, model = len(problems[0].names), problems[0].model
+    drawn = ["fit"] * _fit_the_same_rows(problems[:1] if shared else problems)
+    drawn += ["network"] * bool(shared and model and model.layers)
     landscape = ["curve"] if size == 1 else ["contour", "surface"]
-    possible = [*drawn, *landscape, "parameters"] * shared + ["loss", "gap"]
+    possible = [*drawn, *[*landscape, "parameters"] * shared, "loss", "gap"]
     if asked is None:
         planar = model and _is_flat(model) and model.X.shape[1] > 1
         middle = (
             landscape if size <= 2 and not planar else ["parameters"] * ("network" not in drawn)
         )
-        return [*drawn, *middle] * shared + ["loss"]
+        return [*drawn, *middle * shared, "loss"]
     names = [asked] if isinstance(asked, str) else list(asked)
     if not names or any(name not in possible for name in names):
         what = (

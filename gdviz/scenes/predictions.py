@@ -1,16 +1,24 @@
 """Data under a model that is no line or plane: a curve, a boundary, or predicted against actual."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from gdviz.core.arrays import Array
 from gdviz.core.problems.model import Model
+from gdviz.core.problems.problem import Problem
 from gdviz.scenes import axes
-from gdviz.scenes.affine import Coordinate
+from gdviz.scenes.affine import Coordinate, segments
 from gdviz.scenes.context import PlotContext
 from gdviz.scenes.fields import Field, Product, Reading
-from gdviz.scenes.fit import MOST_POINTS, drawn_rows, held_out, titled, validation_rows
+from gdviz.scenes.fit import (
+    MOST_POINTS,
+    MOST_RESIDUALS,
+    around_a_curve,
+    drawn_rows,
+    held_out,
+    residuals,
+    titled,
+    validation_rows,
+)
 from gdviz.scenes.marks import Mark, Panel, mark
 from gdviz.scenes.palette import CLASSES
 from gdviz.scenes.readout import line
@@ -41,21 +49,28 @@ def coarse(values: Array) -> Array:
     return np.ldexp(np.round(mantissas * 2048) / 2048, exponents)
 
 
-def _predicted(model: Model, X: Array, span: axes.Span) -> Callable[[Array], Array]:
-    """Predictions for each frame, to a thousandth of `span`, within which they matter."""
+def _send_predictions(context: PlotContext, name: str, X: Array, span: axes.Span) -> None:
+    """A column of predictions, to a thousandth of `span`, within which they matter."""
     unit = 2.0 ** np.floor(np.log2((span[1] - span[0]) / 1000))
-    return lambda thetas: np.round(model.predict(thetas, X).T / unit) * unit
+
+    def predictions(problem: Problem, thetas: Array) -> dict[str, Array]:
+        return {
+            name: np.round((problem.model or context.models[0]).predict(thetas, X).T / unit) * unit
+        }
+
+    context.extras.columns[name] = predictions
 
 
 def _find_wrong(context: PlotContext, model: Model, X: Array, y: Array) -> None:
     """The column "wrong" is 0 for the rows on the wrong side. NaN hides the others."""
     suffix = context.series[0].suffix
 
-    def wrong(thetas: Array) -> dict[str, Array]:
+    def wrong(_: Problem, thetas: Array) -> dict[str, Array]:
         missed = (model.predict(thetas, X).T > 0.5) != y
         return {"wrong": np.where(missed, 0, np.nan), "misses": missed.sum(axis=1).astype(float)}
 
     context.extras.columns["wrong"] = wrong
+    context.extras.steady.add("wrong")
     if len(y) == len(model.y):
         context.extras.lines.append(line(f"{{misses{suffix}:,}} of {len(y):,} rows wrong"))
 
@@ -91,9 +106,15 @@ def _chance(model: Model) -> str:
     return f"probability of {'class 1' if model.classes == ('0', '1') else model.classes[1]}"
 
 
+def _residuals(context: PlotContext, x: Array, y: Array, heights: axes.Span) -> Mark:
+    # A column gives one number to each vertex, and a stick has three: its ends and a gap.
+    _send_predictions(context, "fitted", x.repeat(3)[:, None], heights)
+    return residuals(x, segments(y, 0) + context.series[0]["fitted"] * np.tile([0, 1, 0], len(x)))
+
+
 def _curve(context: PlotContext, model: Model, X: Array, y: Array) -> Panel:
     x, (other_X, other_y) = X[:, 0], held_out(model)
-    span = axes.spanning(np.append(x, other_X), 0.04)
+    span, heights = around_a_curve(np.append(x, other_X), np.append(y, other_y))
     xs = np.linspace(*span, _CURVE_POINTS)
     if model.classes:
         ticks = ((0, "0"), (0.5, "0.5"), (1, "1"))
@@ -102,16 +123,17 @@ def _curve(context: PlotContext, model: Model, X: Array, y: Array) -> Panel:
         marks = [mark("line", span, 0.5, colour="faint", size=1, dashed=True)]
         marks += [*_classes(model, np.array([x, y_at]), y), *_rings(context, x, y_at)]
     else:
-        up = axes.linear(model.data.target, axes.spanning(np.append(y, other_y), 0.2))
+        up = axes.linear(model.data.target, heights)
         marks = [
             mark("points", x, y, colour="curve", size=3.8 if len(y) <= 40 else 2.6, label="data")
         ]
         if len(other_y):
             marks.append(validation_rows(other_X[:, 0], other_y))
-    predicted = _predicted(model, xs[:, None], up.span)
-    context.extras.columns["curve"] = lambda thetas: {"curve": predicted(thetas)}
+        if len(context.series) == 1 and len(x) <= MOST_RESIDUALS:
+            marks.append(_residuals(context, x, y, heights))
+    _send_predictions(context, "curve", xs[:, None], up.span)
     marks += [mark("line", xs, one["curve"], colour=one.colour, size=3) for one in context.series]
-    title = "The data and the curve"
+    title = "The data and the curve" if context.shared else "The data and each fit"
     return Panel(title, (axes.linear(model.data.features[0], span), up), tuple(marks))
 
 
@@ -128,40 +150,52 @@ def field_of(model: Model, side: int) -> Field:
     return Field(inputs, side, [*hidden, Product(1, bool(model.layers))])
 
 
-def send_weights(context: PlotContext, model: Model) -> None:
-    # A linear model's terms may nearly cancel, so those keep all their digits.
-    rounded = coarse if model.layers else np.asarray
-    context.extras.columns["weights"] = lambda thetas: {"weights": rounded(thetas.T)}
+def send_weights(context: PlotContext) -> None:
+    def weights(problem: Problem, thetas: Array) -> dict[str, Array]:
+        # A linear model's terms may nearly cancel, so those keep all their digits.
+        return {"weights": coarse(thetas.T) if problem.model and problem.model.layers else thetas.T}
+
+    context.extras.columns["weights"] = weights
+
+
+def _fields(context: PlotContext) -> dict[str, Field]:
+    """Each runner's, by the column of its weights. Runs on one landscape have the same."""
+
+    def affordable(model: Model) -> Field:
+        budget = _PRODUCTS / len(context.series) if model.layers else _TERMS
+        return field_of(model, int(np.clip(np.sqrt(budget / len(model.names)), *_SIDES)))
+
+    names = [f"weights{one.suffix}" for one in context.series]
+    if context.shared:
+        return dict.fromkeys(names, affordable(context.models[0]))
+    return dict(zip(names, map(affordable, context.models), strict=True))
 
 
 def _boundary(context: PlotContext, model: Model, X: Array, y: Array) -> Panel:
-    spans, alone = feature_spans(model), len(context.series) == 1
-    budget = _PRODUCTS / len(context.series) if model.layers else _TERMS
-    field = field_of(model, int(np.clip(np.sqrt(budget / len(model.names)), *_SIDES)))
-    send_weights(context, model)
-    fields = [
+    spans, alone, fields = feature_spans(model), len(context.series) == 1, _fields(context)
+    send_weights(context)
+    edges = [
         mark(
             "field",
             *spans,
-            reading=Reading(f"weights{one.suffix}", len(field.products) - 1, gain=0.5),
+            reading=Reading(name, len(field.products) - 1, gain=0.5),
             opacity=0.42 if alone else 0,
             edge="ink" if alone else one.colour,
             size=2 if alone else 2.4,
         )
-        for one in context.series
+        for one, (name, field) in zip(context.series, fields.items(), strict=True)
     ]
     other_X, other_y = held_out(model)
     rows = [*_classes(model, other_X.T, other_y, faint=True), *_classes(model, X.T, y)]
-    marks = [*fields, *rows, *_rings(context, *X.T)] if alone else [*rows, *fields]
+    marks = [*edges, *rows, *_rings(context, *X.T)] if alone else [*rows, *edges]
     both = tuple(map(axes.linear, model.data.features, spans))
     note = "Deeper colour is a surer guess" + ". Pale dots: validation" * bool(len(other_y))
-    return Panel("The data and the boundary", both, tuple(marks), field=field, note=note * alone)
+    return Panel("The data and the boundary", both, tuple(marks), fields=fields, note=note * alone)
 
 
 def _scatter(context: PlotContext, model: Model, X: Array, y: Array) -> Panel:
     span, target = axes.spanning(y, 0.15), model.data.target
-    predicted = _predicted(model, X, span)
-    context.extras.columns["predicted"] = lambda thetas: {"predicted": predicted(thetas)}
+    _send_predictions(context, "predicted", X, span)
     if model.classes:
         x, title = y + 0.3 * np.sin(np.arange(len(y)) ** 2.0), "Each row's probability"
         across = axes.Axis(f"actual {target}", (-0.5, 1.5), tuple(enumerate(model.classes)))

@@ -16,6 +16,7 @@ from gdviz.scenes.panels import PANELS, choose
 from gdviz.scenes.readout import SPELLED_OUT, Line, line, literal, point
 from gdviz.scenes.region import fitting_region, given_region
 from gdviz.scenes.scene import FrameTable, Scene, Values
+from gdviz.scenes.updates import moves_along
 
 MOST_RUNS = 24
 _FEW = 6  # parameters. Among more, no one means much, unless it is a feature's own weight.
@@ -23,9 +24,10 @@ _FEW = 6  # parameters. Among more, no one means much, unless it is a feature's 
 
 def arithmetic(trace: Trace, extras: Extras) -> list[Line]:
     """The update that led to the frame on show, in numbers. A finished path features another."""
-    names, direction = trace.problem.names, frames.moves_along(trace)
+    names, direction = trace.problem.names, moves_along(trace)
     update = "− {@alpha} × {@push#:()}" if direction else "+ {@push#:()}"
-    lines, many = [], len(names) > _FEW
+    model = trace.problem.model
+    lines, many = [], len(names) > _FEW or bool(model and model.layers)
     for i, name in enumerate([] if many and not _is_linear(trace) else names[:SPELLED_OUT]):
         head = literal(name) + "{@step:^} = "
         pair = head + "{@before#} " + update + " = {@theta#}", head + "{theta#}"
@@ -83,10 +85,12 @@ def replay(
     traces = [runs] if isinstance(runs, Trace) else list((named or {}).values())
     first = traces[0]
     shared = all(same_landscape(first, other) for other in traces[1:])
-    names, size = choose(first.problem, panels, shared), len(first.problem.names)
+    names, size = choose(traces, panels, shared), len(first.problem.names)
     on_first = traces if shared else [first]
     spans = fitting_region(on_first, False) if limits is None else given_region(limits, size)
-    context = PlotContext(traces, series_of(named) if named else [Series()], spans, False, reveal)
+    context = PlotContext(
+        traces, series_of(named) if named else [Series()], spans, False, reveal, shared=shared
+    )
     each = [context.alone(i) for i in range(len(traces))] if apart else [context]
     drawn = [PANELS[name](one) for one in each for name in names]
     if apart:

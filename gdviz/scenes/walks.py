@@ -30,7 +30,8 @@ def tip(context: PlotContext, series: Series) -> Line:
     """What the pointer is told about a point of this run."""
     when = f"{{step{series.suffix}:,}}"
     when = f"step {when}" if context.unit == "step" else f"{when} {context.unit}"
-    where = point(context.traces[0].problem.names, series.suffix)
+    trace = context.traces[context.series.index(series)]
+    where = point(trace.problem.names, series.suffix)
     who = f"{literal(series.label)}, " if series.label else ""
     return line(f"{who}{when}\n{where}\nJ = {{loss{series.suffix}}}")
 

@@ -20,7 +20,7 @@ export function fillLegend(legend, layout) {
     const key = element("i", "key", { "data-shape": shape });
     key.style.color = `var(--gdviz-${mark.symbol === "star" ? mark.edge : mark.colour})`;
     key.style.opacity = String(Math.max(0.45, mark.opacity));
-    return element("span", "", {}, key, label);
+    return element("span", mark.secret ? "secret" : "", {}, key, label);
   });
   legend.replaceChildren(...entries);
 }

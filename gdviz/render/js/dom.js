@@ -24,7 +24,23 @@ export function write(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
+const styleSheet = element("style", "");
+/** @type {WeakSet<ShadowRoot>} */
+const styledTrees = new WeakSet();
+
 /** @param {string} css */
 export function addStyle(css) {
-  document.head.append(element("style", "", {}, css));
+  styleSheet.append(css);
+  document.head.append(styleSheet);
+}
+
+/**
+ * The page's styles do not reach into a shadow root, so one that holds a player gets a copy.
+ * @param {Element} root
+ */
+export function carryStyle(root) {
+  const tree = root.getRootNode();
+  if (!(tree instanceof ShadowRoot) || styledTrees.has(tree)) return;
+  styledTrees.add(tree);
+  tree.append(styleSheet.cloneNode(true));
 }

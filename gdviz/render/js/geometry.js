@@ -30,7 +30,10 @@ export function valueOn({ span: [low, high], scale }, place) {
 export function layersOf({ marks }) {
   const first = marks.findIndex((mark) => mark.reading) >>> 0;
   const over = marks.map(
-    (mark, i) => i >= first || mark.coordinates.some(({ terms }) => Object.keys(terms).length > 0),
+    (mark, i) =>
+      i >= first ||
+      mark.secret ||
+      mark.coordinates.some(({ terms }) => Object.keys(terms).length > 0),
   );
   return [marks.filter((_, i) => !over[i]), marks.filter((_, i) => over[i])];
 }

@@ -1,6 +1,7 @@
 // What the pointer and the keys do to a panel: turn it, drag in it, hover over it, enlarge it.
 
 import { valueOn } from "./geometry.js";
+import { isFullScreen } from "./screen.js";
 import { Finger } from "./touch.js";
 
 /** @import {PanelView} from "./panel.js" */
@@ -42,7 +43,7 @@ export function followHand(view, draggable, gestures) {
    * @param {boolean} released
    */
   function follow(event, released) {
-    if (!down || (finger.unsure && !document.fullscreenElement)) return;
+    if (!down || (finger.unsure && !isFullScreen(canvas))) return;
     const { clientX: x, clientY: y } = event;
     const cancelled = event.type === "pointercancel";
     moved ||= cancelled || Math.hypot(x - down.clientX, y - down.clientY) > STILL;
@@ -78,7 +79,7 @@ export function followHand(view, draggable, gestures) {
   canvas.tabIndex = 0;
   canvas.ondblclick = () => view.goHome();
   canvas.onkeydown = (event) => {
-    if (!(event.key in TURNS) || document.fullscreenElement) return;
+    if (!(event.key in TURNS) || isFullScreen(canvas)) return;
     event.preventDefault();
     event.stopPropagation();
     view.turn(TURNS[/** @type {keyof typeof TURNS} */ (event.key)], false);

@@ -1,5 +1,7 @@
 // The player's keyboard, and a presenter's clicker.
 
+import { isFullScreen, toggleFullScreen } from "./screen.js";
+
 /** @import {Transport} from "./transport.js" */
 
 const FORWARD = ["PageDown", "ArrowRight", "ArrowDown"];
@@ -23,12 +25,6 @@ addEventListener(
   { capture: true },
 );
 
-/** @param {HTMLElement} root */
-export function toggleFullScreen(root) {
-  if (document.fullscreenElement === root) document.exitFullscreen();
-  else root.requestFullscreen().then(() => root.focus());
-}
-
 /**
  * @param {HTMLElement} root
  * @param {Transport | undefined} transport
@@ -49,16 +45,18 @@ export function listenToKeys(root, transport) {
   }
 
   root.tabIndex = 0;
-  root.onfullscreenchange = () => {
-    played = false;
-  };
+  for (const change of ["fullscreenchange", "toggle"])
+    root.addEventListener(change, () => {
+      played = false;
+    });
   root.onkeydown = (event) => {
     const { key } = event;
     const target = /** @type {HTMLElement} */ (event.target);
     const paging = key.startsWith("Page");
     if (!isOwn(event) || key === "Tab") return;
-    if (paging && document.fullscreenElement !== root) return target.blur(); // they scroll
+    if (paging && !isFullScreen(root)) return target.blur(); // they scroll
     event.stopPropagation();
+    if (key === "Escape" && isFullScreen(root)) return void toggleFullScreen(root);
     if (key === "Escape") {
       // Give the keyboard back to whatever holds the player, such as a notebook's cell.
       target.blur();

@@ -1,5 +1,8 @@
 // Follows the page's theme, the player's size and the screen's pixel density.
 
+import { carryStyle } from "./dom.js";
+import { isOnDarkPage, watchTheme } from "./theme.js";
+
 /** @import {Look, Scene} from "./types.js" */
 
 /**
@@ -10,11 +13,11 @@
  * @returns {() => void} Stops following.
  */
 export function followLook(root, picture, scene, onChange) {
-  const system = matchMedia("(prefers-color-scheme: dark)");
+  const wanted = () => scene.theme ?? (isOnDarkPage(root) ? "dark" : "light");
   const update = () => {
+    carryStyle(root);
     if (!picture.clientWidth) return;
-    const light = document.body.dataset.jpThemeLight;
-    const theme = scene.theme ?? ((light ? light === "false" : system.matches) ? "dark" : "light");
+    const theme = wanted();
     const colours = scene.themes[theme];
     root.style.colorScheme = theme;
     for (const [name, colour] of Object.entries(colours))
@@ -24,17 +27,17 @@ export function followLook(root, picture, scene, onChange) {
   };
   const sizes = new ResizeObserver(update);
   // JupyterLab hides the page while it changes theme. Observing afresh waits until it is back.
-  const themes = new MutationObserver(() => {
+  const unwatch = watchTheme(() => {
+    if (wanted() === root.style.colorScheme) return;
     sizes.unobserve(picture);
     sizes.observe(picture);
   });
   const density = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
   sizes.observe(picture);
-  themes.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
-  system.onchange = density.onchange = update;
+  density.onchange = update;
   return () => {
     sizes.disconnect();
-    themes.disconnect();
-    system.onchange = density.onchange = null;
+    unwatch();
+    density.onchange = null;
   };
 }

@@ -34,6 +34,7 @@ export class PanelView {
     this.view = [...panel.view];
     this.hurried = false; // it turns, or its landscape changes with each frame
     this.stale = false; // the backdrop is that of other axes, or of another panel
+    this.revealed = true;
     this.timer = 0;
     this.canvas = element("canvas", "canvas", { role: "img", "aria-label": described(panel) });
     this.element = element("div", "panel", {}, this.canvas);
@@ -121,8 +122,9 @@ export class PanelView {
    * @param {FrameTable | undefined} table
    * @param {Moment} moment
    * @param {boolean} secret Whether the run's own axes would give it away.
+   * @param {boolean} revealed Whether the marks that are secret may be seen.
    */
-  show(table, moment, secret) {
+  show(table, moment, secret, revealed) {
     // Of several axes with one name, the last is that of the whole run, and the others are clocks.
     const own = secret ? [] : (table?.axes ?? this.axes);
     const step = table?.columns.step?.[moment.end] ?? 0;
@@ -135,8 +137,8 @@ export class PanelView {
     });
     this.stale ||= axes.some((axis, i) => axis !== this.axes[i]);
     const same = Object.values(moment).join() === Object.values(this.moment).join();
-    if (table === this.table && same && !this.stale) return;
-    [this.table, this.moment, this.axes] = [table, moment, axes];
+    if (table === this.table && same && revealed === this.revealed && !this.stale) return;
+    [this.table, this.moment, this.axes, this.revealed] = [table, moment, axes, revealed];
     if (this.hurried || this.stale) this.repaint();
     else this.paintMoving();
   }
@@ -149,20 +151,21 @@ export class PanelView {
     if (!this.hurried) pen.drawImage(this.backdrop, 0, 0);
     pen.scale(page.density, page.density);
     if (!table) return;
-    const { field } = this.panel;
     /** @type {Record<string, Floats[]>} */
     const fields = {};
     for (const mark of layersOf(this.panel)[1]) {
+      if (mark.secret && !this.revealed) continue;
       const at = verticesOf(mark, this.axes, table, moment);
       if (!mark.reading) {
         paintMark(pen, mark, at, to, page.look);
         continue;
       }
       const [name, product, row] = mark.reading;
-      if (mark.kind === "links" || !field) {
+      if (mark.kind === "links") {
         paintLinks(pen, mark, at, numbersOf(table, name, moment), to, page.look);
         continue;
       }
+      const field = this.panel.fields[name];
       fields[name] ??= fieldAt(field, numbersOf(table, name, moment));
       const points = field.side ** 2;
       const values = fields[name][product].subarray(row * points, (row + 1) * points);

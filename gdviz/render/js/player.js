@@ -4,9 +4,10 @@ import { Caption, fillLegend } from "./caption.js";
 import { element, write } from "./dom.js";
 import { CONVENTIONS } from "./geometry.js";
 import { iconButton } from "./icons.js";
-import { listenToKeys, toggleFullScreen } from "./keys.js";
+import { listenToKeys } from "./keys.js";
 import { followLook } from "./look.js";
 import { Picture } from "./picture.js";
+import { toggleFullScreen } from "./screen.js";
 import { nearestStop, SliderView } from "./sliders.js";
 import { Transport } from "./transport.js";
 
@@ -21,7 +22,8 @@ export class Player {
     Object.assign(CONVENTIONS, scene.conventions);
     this.scene = scene;
     this.ask = ask;
-    this.values = scene.sliders.map((slider) => slider.value);
+    this.opening = scene.sliders.map((slider) => slider.value);
+    this.values = this.opening;
     /** @type {number | null} The step to show; null follows the end of the run. */
     this.step = scene.reveal ? null : 0;
     this.revealed = scene.reveal;
@@ -39,7 +41,7 @@ export class Player {
     this.sliders = scene.sliders.flatMap((slider, index) => {
       if (!slider.stops.length) return [];
       const onMove = (/** @type {number} */ value, /** @type {boolean} */ released) =>
-        this.move(this.values.with(index, value), released);
+        this.move(this.reachable(this.values.with(index, value), [index]), released);
       return [
         {
           index,
@@ -121,7 +123,7 @@ export class Player {
   }
 
   reset() {
-    this.values = this.scene.sliders.map((slider) => slider.value);
+    this.values = this.opening;
     this.picture.reset();
     this.rewind();
   }
@@ -130,6 +132,15 @@ export class Player {
   find(values) {
     const key = values.join();
     return this.recordings.find((tables) => tables.has(key))?.get(key);
+  }
+
+  /**
+   * Where the sliders go when the hand asks for these values.
+   * @param {number[]} values
+   * @param {number[]} _moved The sliders that it moves.
+   */
+  reachable(values, _moved) {
+    return values;
   }
 
   /** Paints at once: waiting for the next animation frame would double the lag. */
@@ -148,7 +159,8 @@ export class Player {
     }
     const moment = this.moment();
     const secret = !this.revealed && !this.frame && !this.transport?.animation;
-    for (const panel of this.picture.panels) panel.show(table, moment, secret);
+    for (const panel of this.picture.panels) panel.show(table, moment, secret, this.revealed);
+    this.legend.classList.toggle("gdviz-untold", !this.revealed);
     for (const { index, view } of this.sliders) view.show(this.values[index]);
     this.transport?.show(this.revealed);
     const waiting = String(!this.revealed && !this.transport?.animation);
@@ -213,13 +225,18 @@ export class Player {
    * @param {boolean} released
    */
   drag({ handles, rail }, point, released) {
-    const values = this.scene.sliders.map(({ name, stops }, i) => {
+    const wanted = this.scene.sliders.map(({ name, stops }, i) => {
       const axis = handles.indexOf(name);
       if (axis < 0 || !stops.length) return this.values[i];
       if (!rail.length) return stops[nearestStop(stops, point[axis])];
       const gaps = [...rail[0]].map((x, k) => Math.hypot(x - point[0], rail[1][k] - point[1]));
       return stops[nearestStop(stops, rail[2][nearestStop(gaps, 0)])];
     });
+    const moved = this.sliders.filter(({ slider }) => handles.includes(slider.name));
+    const values = this.reachable(
+      wanted,
+      moved.map(({ index }) => index),
+    );
     if (released || this.find(values)) return this.move(values, released);
     // Until Python has recorded the new place, the sliders and the path stay at the old one.
     this.held = this.trailing = true;

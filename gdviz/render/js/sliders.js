@@ -95,6 +95,11 @@ export class SliderView {
     }
   }
 
+  /** Makes the next `show` set the controls, even to the value that it set last. */
+  forget() {
+    this.value = NaN;
+  }
+
   /** @param {number} value */
   show(value) {
     if (value === this.value) return;

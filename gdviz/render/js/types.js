@@ -21,6 +21,7 @@
  * @property {number[]} places
  * @property {Template[]} tip
  * @property {string} label
+ * @property {boolean} secret
  */
 /** @typedef {{label: string, span: number[], ticks: [number, string][], scale: string, name: string}} Axis */
 /** @typedef {{heights: Floats, tones: Floats, lights: Floats}} Surface */
@@ -37,7 +38,7 @@
  * @property {string[]} handles
  * @property {Floats[]} rail
  * @property {Surface | null} surface
- * @property {Field | null} field
+ * @property {Record<string, Field>} fields
  * @property {number} prominence
  * @property {string} note
  */

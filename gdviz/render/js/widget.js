@@ -2,9 +2,11 @@
 // Python records a slice at a time, so while work is left this asks for more.
 
 import { Player } from "./player.js";
+import { isPublished, PublishedPlayer } from "./published.js";
+import { putAwayStill } from "./still.js";
 import { unpack, unpackTables } from "./unpack.js";
 
-/** @import {Cursor, FrameTable, Request} from "./types.js" */
+/** @import {Cursor, FrameTable, Request, Scene} from "./types.js" */
 /**
  * @typedef {object} Model
  * @property {(name: string) => any} get
@@ -15,13 +17,23 @@ import { unpack, unpackTables } from "./unpack.js";
  */
 
 const WAIT_MS = 1200; // ms
-const WAITING = "Waiting for Python. If its kernel is not busy, press Run all in the toolbar.";
-const GONE = "This figure has lost its kernel. Press Run all in the toolbar (Run ▸ Run All Cells).";
+const WAITING = "Waiting for Python. If its kernel is not busy, try again, or run all the cells.";
+const GONE = "This figure has lost its kernel. Run all the cells again.";
+
+const PACKETS = ["_shown", "_neighbours"];
+
+/**
+ * @param {Model} model
+ * @returns {DataView<ArrayBuffer>[]}
+ */
+function packetsOf(model) {
+  return PACKETS.map((name) => model.get(name)).filter((data) => data?.byteLength);
+}
 
 class Link {
   /**
    * @param {Model} model
-   * @param {import("./types.js").Scene} scene
+   * @param {Scene} scene
    */
   constructor(model, scene) {
     this.model = model;
@@ -31,6 +43,7 @@ class Link {
     /** @type {Request | undefined} */
     this.waiting = undefined;
     this.timer = 0;
+    this.sent = 0; // when the request in flight left
 
     /** @type {WeakMap<DataView, Promise<Map<string, FrameTable>>>} */
     this.unpacked = new WeakMap();
@@ -44,6 +57,11 @@ class Link {
 
   /** @param {Request} request */
   ask(request) {
+    // When a cell fails, JupyterLite drops every message that waits behind it. So ask again.
+    if (this.flying && request.kind !== "more" && performance.now() - this.sent > WAIT_MS) {
+      this.flying = undefined;
+      this.last = "";
+    }
     const repeated = Boolean(request.values) && JSON.stringify(request) === this.last;
     this.waiting = this.flying && !repeated ? request : undefined;
     if (this.flying && !repeated) this.warnLater();
@@ -53,6 +71,7 @@ class Link {
       this.warnLater();
     }
     this.flying = { ...request, ticket: String(Math.random()) };
+    this.sent = performance.now();
     this.player.root.ariaBusy = "true";
     try {
       this.model.send(this.flying);
@@ -85,10 +104,7 @@ class Link {
   hear() {
     const cursor = this.model.get("_cursor");
     if (!cursor) return; // the widget is closed
-    const packets = ["_shown", "_neighbours"]
-      .map((name) => this.model.get(name))
-      .filter((data) => data.byteLength);
-    const recordings = packets.map((data) => {
+    const recordings = packetsOf(this.model).map((data) => {
       if (!this.unpacked.has(data)) this.unpacked.set(data, unpackTables(data));
       return /** @type {Promise<Map<string, FrameTable>>} */ (this.unpacked.get(data));
     });
@@ -132,24 +148,75 @@ class Link {
 
 /**
  * @param {Model} model
+ * @param {Scene} scene
+ * @returns {Promise<[Player, () => void]>} The player, and what parts it from its kernel.
+ */
+async function linked(model, scene) {
+  const link = new Link(model, scene);
+  // Jupyter changes all traits at once. marimo changes one at a time, in any order.
+  let due = false;
+  const changed = async () => {
+    if (due) return;
+    due = true;
+    await Promise.resolve();
+    due = false;
+    link.hear();
+  };
+  /** @type {Record<string, () => void>} */
+  const listeners = {
+    ...Object.fromEntries(["_cursor", ...PACKETS].map((name) => [`change:${name}`, changed])),
+    comm_live_update: () => link.land(GONE), // comes on a restart, and not on a reconnection
+  };
+  for (const [event, listener] of Object.entries(listeners)) model.on(event, listener);
+  await link.hear();
+  const part = () => {
+    for (const [event, listener] of Object.entries(listeners)) model.off(event, listener);
+    clearTimeout(link.timer);
+    link.closed = true;
+  };
+  return [link.player, part];
+}
+
+/**
+ * @param {Model} model
+ * @param {Scene} scene
+ * @returns {Promise<[Player]>}
+ */
+async function unlinked(model, scene) {
+  const recordings = await Promise.all(packetsOf(model).map(unpackTables));
+  const amongControls = model.get("_noted") !== "itself";
+  return [new PublishedPlayer(scene, model.get("_cursor"), recordings, amongControls)];
+}
+
+/**
+ * Python closes a player that a callback showed, once no view of it is left.
+ * @param {Model} model
+ * @param {number} change
+ */
+function countView(model, change) {
+  try {
+    if (model.get("_counted")) model.send({ kind: "view", change });
+  } catch {
+    // Its kernel has gone, and the player with it.
+  }
+}
+
+/**
+ * @param {Model} model
  * @param {HTMLElement} host
  */
 export async function renderWidget(model, host) {
   const packet = model.get("_scene");
   if (!packet) return;
-  const link = new Link(model, await unpack(packet));
-  /** @type {Record<string, () => void>} */
-  const listeners = {
-    "change:_cursor": () => link.hear(),
-    comm_live_update: () => link.land(GONE), // comes on a restart, and not on a reconnection
-  };
-  for (const [event, listener] of Object.entries(listeners)) model.on(event, listener);
-  await link.hear();
-  host.append(link.player.root);
+  const open = isPublished(model.get("_id")) ? unlinked : linked;
+  const [player, part] = await open(model, await unpack(packet));
+  host.append(player.root);
+  const bringBack = model.get("_noted") ? putAwayStill(player.root) : undefined;
+  countView(model, 1);
   return () => {
-    for (const [event, listener] of Object.entries(listeners)) model.off(event, listener);
-    clearTimeout(link.timer);
-    link.closed = true;
-    link.player.dispose();
+    countView(model, -1);
+    part?.();
+    bringBack?.();
+    player.dispose();
   };
 }

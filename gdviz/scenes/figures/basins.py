@@ -20,7 +20,7 @@ from gdviz.scenes.marks import Mark, mark
 from gdviz.scenes.scene import Scene
 from gdviz.scenes.walks import star
 
-_COLOURS = ("sky", "gold", "slope", "purple", "curve", "faint")
+_COLOURS = ("sky", "gold", "slope", "purple", "path", "faint")
 _TOGETHER = 2000  # starts that step side by side
 
 
