@@ -6,10 +6,11 @@ import warnings
 
 import numpy as np
 import pytest
+from exercises import SOLUTIONS, compiled, edited
 
 from gdviz.course import check
 
-CHECKS = [getattr(check, name) for name in check.__all__ if name != "Feedback"]
+CHECKS = [getattr(check, name) for name in SOLUTIONS]
 
 
 def unwritten(*_):
@@ -18,7 +19,7 @@ def unwritten(*_):
 
 @pytest.mark.parametrize("judge", CHECKS)
 def test_every_check_knows_a_blank(judge):
-    for blank in (lambda *_: ..., lambda *_: None, unwritten, ..., None):
+    for blank in (lambda *_: ..., unwritten, ..., None):
         feedback = judge(blank)
         assert (feedback.passed, feedback.mistake, feedback.attempted) == (False, None, False)
         assert feedback.message.startswith("Not tried yet.")
@@ -109,7 +110,7 @@ def test_a_message_has_no_address_or_path():
 def test_wrong_arguments_and_a_called_function_are_explained():
     assert "as f(theta, X, y)" in check.loss(lambda theta: 0).message
     assert "function's name" in check.loss(13.8).message
-    assert "one argument" in check.descent(lambda g, s, a, n: g(s, a, n)).message
+    assert "the function takes 1" in check.descent(lambda g, s, a, n: g(s, a, n)).message
 
 
 def test_exit_does_not_escape():
@@ -133,7 +134,7 @@ def test_loops_that_never_end_are_stopped():
 
     before = sys.gettrace()
     for f in (busy, stubborn, generous, lambda *_: itertools.count()):
-        assert "did not end" in check.descent(f).message
+        assert "far too long" in check.descent(f).message
     assert sys.gettrace() is before
 
 
@@ -153,3 +154,68 @@ def test_html_is_escaped_and_leaves_colours_to_the_theme():
     assert "<script>" not in html
     assert "color" not in html
     assert "background" not in html
+
+
+@pytest.mark.parametrize("judge", CHECKS)
+def test_a_function_that_returns_nothing_was_tried(judge):
+    silent, loud = judge(lambda *_: None), judge(lambda *_: print(42))
+    assert (silent.attempted, silent.mistake, loud.mistake) == (True, "no_return", "no_return")
+    assert "print" not in silent.message
+    assert "Your function printed:\n    42\n" in loud.message
+
+
+def test_slips_that_any_function_can_make():
+    space = {"theta0": 10, "theta1": 0}
+    globals_for_theta = check.predict(eval("lambda theta, x: theta0 + theta1 * x", space))
+    assert globals_for_theta.mistake == "global"
+    assert "argument theta. It reads theta0 and theta1 from" in globals_for_theta.message
+    assert check.loss(lambda t, X, y: np.mean((X @ t - y) ^ 2) / 2).mistake == "power"
+    uncalled = check.walk(lambda slope, start, alpha, steps: [start - alpha * slope] * steps)
+    assert "slope is a function" in uncalled.message
+    assert "Given" not in uncalled.message
+
+
+def test_a_function_that_is_like_a_mistake_in_one_case_only_is_not_accused_of_it():
+    def gradient(theta, X, y):
+        return X.T @ (X @ theta - y) / len(y) * (-1 if len(y) == 3 else theta[0])
+
+    feedback = check.gradient(gradient)
+    assert feedback.mistake is None
+    assert "Hint" not in feedback.message
+
+
+def test_a_folded_hint_is_still_in_the_message():
+    feedback = check.step(lambda theta, slope, alpha: theta + alpha * slope, fold=True)
+    assert "Hint: The sign" in feedback.message
+    assert "<summary><b>Hint</b></summary><p>The sign" in feedback._repr_html_()
+
+
+def test_a_notebooks_variable_is_shown_as_a_fact_and_not_as_the_cause():
+    f = eval("lambda t, X, y: X.T @ (X @ t - y) / m", {"m": 274})
+    assert "reads m = 274 from the notebook" in check.gradient(f).message
+    assert "notebook" not in check.gradient(lambda t, X, y: np.pi * (X @ t - y) @ X).message
+
+
+def test_a_list_inside_a_list_is_no_walk():
+    def walk(slope, theta, alpha, steps):
+        return [theta, [theta := theta - alpha * slope(theta) for _ in range(steps)]]
+
+    feedback = check.walk(walk)
+    assert not feedback.passed
+    assert "inside a list" in feedback.message
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        (
+            "multistart",
+            "best is None or run.loss < best.loss",
+            "run.loss < getattr(best, 'loss', 0)",
+        ),
+        ("multistart", "start, alpha)", "start, 0.02)"),
+        ("batch_gradient", "len(rows)", "rows[-1]"),
+    ],
+)
+def test_what_is_right_only_by_luck_fails(name, old, new):
+    assert not getattr(check, name)(compiled(edited(name, (old, new))))

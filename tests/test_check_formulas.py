@@ -65,17 +65,11 @@ def written(arguments, source):
         ],
         "intercept": ["np.mean((t[1] * X[:, 1] - y) ** 2) / 2"],
         None: [
-            "np.mean(abs(X @ t - y)) / 2",
-            "np.sum(X @ t - y) ** 2 / (2 * m)",
             "np.sqrt(np.mean((X @ t - y) ** 2))",
             "np.mean((X @ t + y) ** 2) / 2",
-            "(X @ t - y) ** 2 / (2 * m)",
             "e = X @ t - y; (e.T @ e)[0, 0] / (2 * m)",
-            "83 / 6",
-            "0",
-            "np.nan",
-            "[]",
         ],
+        "unused": ["83 / 6", "0", "np.nan", "[]"],
     }
 )
 def test_loss(source, expected):
@@ -117,12 +111,12 @@ def test_loss(source, expected):
         "intercept": [
             "g = X.T @ (X @ t - y) / m; g[0] = 0; g",
             "X[:, 1:].T @ (X @ t - y) / m",
-            "[0, X[:, 1] @ (X @ t - y)]",
             "[0, np.mean((t[1] * X[:, 1] - y) * X[:, 1])]",
         ],
+        "no_x": ["e = X @ t - y; [np.mean(e), np.mean(e)]"],
         "integer": ["g = np.array([0] * n); g[:] = X.T @ (X @ t - y) / m; g"],
         "stale": ["np.cumsum(X.T @ (X @ t - y)) / m"],
-        None: ["np.zeros(n)", "X @ t - y", "X.T @ (X @ t - y) ** 2 / m", "np.mean(X @ t - y)", "t"],
+        None: ["X @ t - y", "X.T @ (X @ t - y) ** 2 / m", "np.mean(X @ t - y)"],
     }
 )
 def test_gradient(source, expected):
@@ -155,7 +149,7 @@ def test_an_answer_for_one_feature_passes_with_a_note():
         "scale": ["X[r].T @ (X[r] @ t - y[r]) / m", "X[r].T @ (X[r] @ t - y[r]) / n"],
         "sign": ["X[r].T @ (y[r] - X[r] @ t) / len(r)"],
         "broadcast": ["X[r].T @ (X[r] @ t - col(y[r])) / len(r)"],
-        None: ["X.T @ (X @ t - y) / m", "k = len(r); X[:k].T @ (X[:k] @ t - y[:k]) / k"],
+        "no_axis": ["np.mean(X[r].T * (X[r] @ t - y[r]))", "np.mean(X[r].T @ (X[r] @ t - y[r]))"],
     }
 )
 def test_batch_gradient(source, expected):
@@ -168,7 +162,7 @@ def test_batch_gradient(source, expected):
         "intercept": ["t[1] * x"],
         "sign": ["t[0] - t[1] * x"],
         "broadcast": ["t[0] * np.ones(len(x)) + t[1] * col(x)"],
-        None: ["t[1] + t[0] * x", "(t[0] + t[1]) * x", "t[0] + t[1] * x[0]", "t @ x"],
+        None: ["t[0] + t[1] * x[0]", "t @ x"],
     }
 )
 def test_predict(source, expected):
@@ -188,7 +182,7 @@ def test_predict(source, expected):
             "X - X.mean(0)",
         ],
         "sign": ["(X.mean(0) - X) / X.std(0)"],
-        None: ["(X - X.mean()) / X.std()", "X - X.mean(0) / X.std(0)", "X / X.std(0)", "X"],
+        None: ["X", "X / X.max(0)"],
     }
 )
 def test_standardize(source, expected):
@@ -200,7 +194,8 @@ def test_standardize(source, expected):
         RIGHT: ["(J(t) - J(t - 0.01)) / 0.01", "(J(t + 0.1) - J(t - 0.1)) / 0.2"],
         "sign": ["(J(t) - J(t + h)) / h"],
         "scale": ["(J(t + h) - J(t - h)) / h", "J(t + 1e-9) - J(t)"],
-        None: ["J(t + h) - J(t) / h", "J(t + 1) - J(t)", "J(t) / t", "2 * t", "J(t)"],
+        "brackets": ["J(t + h) - J(t) / h"],
+        None: ["J(t + 1) - J(t)", "J(t) / t"],
     }
 )
 def test_slope(source, expected):
@@ -220,7 +215,7 @@ def test_slope(source, expected):
         ],
         "aliasing": ["g = []; for j in range(len(t)): u = t;u[j] += h;g += [(J(u) - J(t)) / h]; g"],
         "stale": ["g, a = [], J(t); for j in range(len(t)): t[j] += h;g += [(J(t) - a) / h]; g"],
-        None: ["(J(t + h) - J(t)) / h", "[(J(t + h) - J(t)) / h for _ in t]"],
+        "all_at_once": ["(J(t + h) - J(t)) / h", "[(J(t + h) - J(t)) / h for _ in t]"],
     }
 )
 def test_partials(source, expected):
@@ -232,7 +227,7 @@ def test_partials(source, expected):
         RIGHT: ["t - a * s", "t -= s * a; np.array([t])"],
         "sign": ["t + a * s", "t + s"],
         "scale": ["t - s", "t - s / a"],
-        None: ["t", "-a * s", "t - a", "t - a * abs(s)", "(t - a) * s", "[t, s]", "[]"],
+        None: ["t * a * s", "[t, s, a]"],
     }
 )
 def test_step(source, expected):

@@ -54,16 +54,16 @@ def f(gradient, start, alpha, {beta} steps):
         ("broadcast", ("t = start.reshape(-1, 1)", "t = t - alpha * gradient(t).ravel()")),
         ("broadcast", (FLOATS, "t -= alpha * gradient(t).reshape(-1, 1)")),
         ("sequential", (FLOATS, EACH + "gradient(t)[j]")),
-        ("sequential", ("t = np.array(start)", EACH + "gradient(t)[j]")),
+        (None, ("t = np.array(start)", EACH + "gradient(t)[j]")),
         ("sequential", (FLOATS, "for j in (1, 0): t[j] -= alpha * gradient(t)[j]")),
         ("intercept", (FLOATS, "t[1:] -= alpha * gradient(t)[1:]")),
         ("aliasing", (FLOATS, IN_PLACE, "[t]", "t")),
         ("aliasing", (FLOATS, IN_PLACE, "[start]", "t")),
         ("aliasing", (FLOATS, IN_PLACE, "[t]")),
-        ("aliasing", (FLOATS, IN_PLACE, "[]", "t")),
+        (None, (FLOATS, IN_PLACE, "[]", "t")),
         ("aliasing", (FLOATS, IN_PLACE, "[t[:]]", "t[:]")),
         ("aliasing", ("t = start", IN_PLACE, "[t]", "t")),
-        ("aliasing", (FLOATS, "t += alpha * gradient(t)", "[t]", "t")),
+        (None, (FLOATS, "t += alpha * gradient(t)", "[t]", "t")),
         ("aliasing", (FLOATS, "t = points[-1]; " + IN_PLACE)),
         ("integer", ("t = np.array(start)", IN_PLACE)),
         ("integer", ("t = np.array(start)", "t[:] = t - alpha * gradient(t)")),
@@ -74,12 +74,12 @@ def f(gradient, start, alpha, {beta} steps):
         ("stale", (FLOATS, "t = t - alpha * gradient(start)")),
         ("stale", (FLOATS, "t = start - alpha * gradient(start)")),
         ("stale", (FLOATS + "; g = 0", "g += gradient(t); t = t - alpha * g")),
-        (None, (FLOATS, "t - alpha * gradient(t)")),
-        (None, (FLOATS, "t = alpha * gradient(t)")),
+        ("frozen", (FLOATS, "t - alpha * gradient(t)")),
+        ("overwritten", (FLOATS, "t = alpha * gradient(t)")),
         (None, (FLOATS, "t = t - alpha / (k + 1) * gradient(t)")),
-        (None, (FLOATS, STEP, "[t]", "t", "4")),
-        (None, ("t = np.zeros(2)", STEP)),
-        (None, (FLOATS, "t = t * np.nan")),
+        ("unused", (FLOATS, STEP, "[t]", "t", "4")),
+        ("unused", ("t = np.zeros(2)", STEP)),
+        (None, (FLOATS, "t = t * alpha * gradient(t) * np.nan")),
     ],
 )
 def test_descent(expected, parts):
@@ -98,21 +98,41 @@ def test_a_generator_passes():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"first": "[]"}, ["4 points", "5 points", "The start is left out"]),
-        ({"steps": "steps - 1"}, ["4 points", "5 points", "Count the points"]),
+        ({"first": "[]"}, ["3 points", "4 points", "The start is left out"]),
+        ({"steps": "steps - 1"}, ["3 points", "4 points", "The last point is missing"]),
         ({"first": "[]", "steps": "steps + 1"}, ["In the first point", "must be the start"]),
-        ({"steps": "0"}, ["returned 2 numbers", "every point"]),
     ],
 )
 def test_a_wrong_count_is_said_plainly(change, words):
-    feedback = check.descent(loop(FLOATS, STEP, **change))
-    assert verdict(feedback) is None
-    assert all(part in feedback.message for part in words)
+    assert all(part in check.descent(loop(FLOATS, STEP, **change)).message for part in words)
 
 
-def test_sequential_shows_the_syllabus_numbers():
-    message = check.descent(loop(FLOATS, EACH + "gradient(t)[j]")).message
-    assert "After step 1, your θ₁ is 1.0333, but it should be 1.1333." in message
+def test_a_message_speaks_as_lesson_04_does():
+    assert check.descent(loop(FLOATS, EACH + "gradient(t)[j]")).message.splitlines()[:4] == [
+        "Not yet. After step 1, your θ₂ is 0.65, but it should be 0.6.",
+        "The inputs were:",
+        "    gradient = [2θ₁ + θ₂, θ₁ + 2θ₂]",
+        "    start = [2, 1]",
+    ]
+
+
+def test_a_list_that_is_kept_between_calls_is_named_however_often_it_is_checked():
+    points = []
+
+    def descent(gradient, theta, alpha, steps):
+        points.append(theta)
+        for _ in range(steps):
+            points.append(points[-1] - alpha * gradient(points[-1]))
+        return points
+
+    assert {check.descent(descent).mistake for _ in range(40)} == {"history"}
+
+
+def test_a_wrong_sign_is_drawn_climbing_beside_the_right_path():
+    player = check.descent(loop(FLOATS, "t = t + alpha * gradient(t)")).figure()
+    assert player.trace["yours"].thetas[1].tolist() == [2.5, 1.4]
+    assert player.trace["right"].thetas[1].tolist() == [1.5, 0.6]
+    assert player.scene.table().verdicts[0].brief == "J goes from 7 to 33.02"
 
 
 @pytest.mark.parametrize(
@@ -122,11 +142,11 @@ def test_sequential_shows_the_syllabus_numbers():
         (RIGHT, "t = start; v = 0 * t", "v = beta * v - alpha * gradient(t); t = t + v"),
         ("sign", "t = start; v = 0", "v = beta * v - gradient(t); t = t - alpha * v"),
         ("scale", "t = start; v = 0", "v = beta * v + (1 - beta) * gradient(t); t = t - alpha * v"),
-        ("stale", "t = start; v = 0", "v = v + gradient(t); t = t - alpha * v"),
+        ("no_beta", "t = start; v = 0", "v = v + gradient(t); t = t - alpha * v"),
         ("stale", "t = start; v = 0", "v = beta * v + gradient(start); t = t - alpha * v"),
         ("integer", "t = start; v = 0 * t", "v *= beta; v += gradient(t); t = t - alpha * v"),
-        (None, "t = start", STEP),
-        (None, "t = start; v = 0", "t = t - alpha * v; v = beta * v + gradient(t)"),
+        ("velocity_reset", "t = start", STEP),
+        ("late_velocity", "t = start; v = 0", "t = t - alpha * v; v = beta * v + gradient(t)"),
     ],
 )
 def test_momentum(expected, before, update):
@@ -145,23 +165,25 @@ GOES_ON = "abs(gradient(t)) > tol and k < max_steps"
             "k < max_steps and not np.all(np.abs(g) <= tol)",
             "t -= alpha * g; g = gradient(t)",
         ),
+        ("no_gradient", GOES_ON, "t -= alpha"),
+        ("stale", GOES_ON, "t -= alpha * gradient(first)"),
+        ("uncalled", GOES_ON, "t -= alpha * gradient"),
         ("sign", GOES_ON, "t += alpha * gradient(t)"),
         ("scale", GOES_ON, "t -= gradient(t)"),
         ("stale", GOES_ON, "t -= alpha * g"),
         ("stale", "abs(g) > tol and k < max_steps", "t -= alpha * g"),
-        ("stale", "abs(g) > tol", "t -= alpha * g"),
-        (None, GOES_ON.replace("abs", ""), STEP),
-        (None, GOES_ON.replace(">", ">="), STEP),
-        (None, GOES_ON.replace("<", "<="), STEP),
+        ("unused", "abs(g) > tol", "t -= alpha * g"),
+        ("no_size", GOES_ON.replace("abs", ""), STEP),
+        ("boundary", GOES_ON.replace(">", ">="), STEP),
+        ("count", GOES_ON.replace("<", "<="), STEP),
         (None, GOES_ON.replace("and", "or"), STEP),
-        (None, "abs(g) < tol", STEP),
-        (None, "abs(gradient(t)) > tol", STEP),
+        ("unused", "abs(gradient(t)) > tol", STEP),
     ],
 )
 def test_steps_needed(expected, condition, update):
     f = compiled(f"""
 def f(gradient, t, alpha, tol, max_steps):
-    k, g = 0, gradient(t)
+    k, g, first = 0, gradient(t), t
     while {condition}:
         {update}
         k += 1

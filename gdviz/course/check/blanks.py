@@ -4,9 +4,8 @@ import ast
 import inspect
 import textwrap
 
-from gdviz.core.arrays import Array
 from gdviz.course.check.feedback import Feedback
-from gdviz.course.check.running import Code
+from gdviz.course.check.given import Code
 from gdviz.render.notebook import offline_bytes
 
 _IN_A_NOTEBOOK = (
@@ -26,11 +25,11 @@ NOT_TRIED = Feedback(
 )
 
 
-def is_blank(f: Code, outcome: Array | BaseException) -> bool:
+def is_blank(f: Code, error: BaseException | None) -> bool:
     """Whether a blank explains why `f` failed."""
-    if isinstance(outcome, NotImplementedError):
+    if isinstance(error, NotImplementedError):
         return True
-    if isinstance(outcome, BaseException) and "'ellipsis'" in str(outcome):
+    if "'ellipsis'" in str(error):
         return True
     # Some blanks leave no sign in what happens: `if ...:` is simply true.
     try:

@@ -1,12 +1,14 @@
-"""Call a learner's function once, and come back with numbers or with what stopped it."""
+"""Call a function once, and come back with numbers or with what stopped it."""
 
 import copy
+import inspect
+import io
 import os
 import sys
-import sysconfig
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from types import FrameType
@@ -15,14 +17,16 @@ from typing import Any
 import numpy as np
 
 from gdviz.core.arrays import Array
+from gdviz.core.notation import tidy
+from gdviz.course.check.given import Code, Given
 
-Code = Callable[..., Any]
 Inputs = dict[str, Any]
 
 # A right answer takes a few thousand instructions, and returns a few dozen numbers.
-_MOST_WORK = 100_000
-_MOST_ITEMS = 1_000
-_LIBRARIES = (sysconfig.get_path("stdlib"), f"{Path(__file__).parents[2]}{os.sep}", "<frozen")
+_MOST_WORK = 200_000
+_MOST_ITEMS = 10_000
+_WATCHED = 4  # points. Right loops differ in whether they look at their last one.
+_LIBRARIES = (str(Path(copy.__file__).parent), f"{Path(__file__).parents[2]}{os.sep}", "<frozen")
 
 
 class Endless(BaseException):
@@ -33,48 +37,127 @@ class Unreadable(Exception):
     """The function returned something other than numbers."""
 
 
+class Nothing(Exception):
+    """The function returned None."""
+
+
 @dataclass(frozen=True)
-class Given:
-    """A function that a check hands to the learner, and its formula for the message."""
+class Call:
+    """What a function did with one set of inputs."""
 
-    formula: str
-    function: Code
+    answer: Array | None
+    error: BaseException | None
+    printed: str
+    divided: bool  # by zero, or took its logarithm. That tells one cause of a NaN from another.
+    asked: Array  # the first different points at which it called the watched function
+    parts: tuple[int, ...] = ()  # their sizes, if its answer has parts of different shapes
+    aliased: bool = False  # whether one array stands twice in its answer
 
-    def __call__(self, *theta: Any) -> Any:
-        if len(theta) != 1:
-            raise TypeError("the function that you are given takes one argument, theta")
-        return self.function(*theta)
+
+def run(f: Code, inputs: Inputs, watch: str | None = None) -> Call:
+    asked: list[list[float]] = []
+    faults: list[str] = []
+
+    def watched(theta: Any) -> Any:
+        point = [tidy(each, 10) for each in np.ravel(theta).astype(float).tolist()]
+        if len(asked) < _WATCHED and point not in asked:
+            asked.append(point)
+        return inputs[str(watch)](theta)
+
+    given = inputs | {watch: replace(inputs[watch], function=watched)} if watch else inputs
+    answer, error, parts, aliased = None, None, tuple[int, ...](), False
+    with quietly(lambda kind, _: faults.append(kind)) as printed:
+        try:
+            with _work_limit():
+                result = _result_of(f, *given.values())
+                answer, parts, aliased = _read(result), _parts(result), _is_aliased(result)
+        except (Exception, SystemExit, Endless) as stopped:
+            error = stopped
+    points = np.hstack([[], *asked])
+    return Call(
+        answer, error, printed.getvalue(), "divide by zero" in faults, points, parts, aliased
+    )
 
 
-def run(f: Code, inputs: Inputs) -> Array | BaseException:
-    """What `f` makes of fresh copies of `inputs`."""
-    try:
-        with _work_limit():
-            # A generator's body runs only as it is read, so reading is under the limit too.
-            return numbers(f(*map(copy.copy, inputs.values())))
-    except (Exception, SystemExit, Endless) as error:
-        return error
+def answer_of(f: Code, *arguments: Any) -> Array:
+    return _read(_result_of(f, *arguments))
+
+
+def _result_of(f: Code, *arguments: Any) -> Any:
+    """What `f` makes of fresh copies."""
+    result = f(*(each if isinstance(each, Given) else copy.deepcopy(each) for each in arguments))
+    if result is None:
+        raise Nothing
+    return result
+
+
+def _read(result: Any) -> Array:
+    """A generator's body runs only here."""
+    found = numbers(result)
+    return found if found.size else np.zeros(0)
+
+
+def _parts(result: Any) -> tuple[int, ...]:
+    parts = [numbers(part) for part in result] if isinstance(result, list | tuple) else []
+    return tuple(part.size for part in parts) * (len({part.shape for part in parts}) > 1)
+
+
+def _is_aliased(result: Any) -> bool:
+    arrays = (
+        [id(p) for p in result if isinstance(p, np.ndarray)] if isinstance(result, list) else []
+    )
+    return len(set(arrays)) < len(arrays)
 
 
 def numbers(value: Any) -> Array:
-    """`value` as floats, with no axes of length one: a column is as good as a list."""
-    if value is None or value is ...:
+    """`value` as floats, with no axes of length one: a column is as good as a list.
+
+    Parts of different shapes, such as a layer's weights and its biases, are laid end to end.
+    """
+    if value is ...:
         raise NotImplementedError
-    if hasattr(value, "__array__"):
-        value = value.tolist() if hasattr(value, "tolist") else np.asarray(value).tolist()
-    if isinstance(value, str | bytes | Mapping):
-        raise Unreadable(f"a value of type {type(value).__name__}")
+    if hasattr(value, "__array__") and not isinstance(value, Given):
+        value = np.asarray(value)
+        if value.dtype.kind in "biuf":
+            return np.squeeze(value.astype(float))
+        value = value.tolist()
+    if isinstance(value, str | bytes | Mapping) or callable(value):
+        raise Unreadable(_kind_of(value))
     if isinstance(value, Iterable):
         parts = [numbers(part) for part in islice(value, _MOST_ITEMS + 1)]
         if len(parts) > _MOST_ITEMS:
-            raise Endless
-        if len({part.shape for part in parts}) > 1:
-            raise Unreadable("parts of different sizes")
-        return np.squeeze(np.array(parts))
+            raise Unreadable(f"over {_MOST_ITEMS:,} items") if isinstance(value, Sized) else Endless
+        ragged = len({part.shape for part in parts}) > 1
+        return np.hstack([part.ravel() for part in parts]) if ragged else np.squeeze(parts)
     try:
         return np.array(float(value))
+    except (TypeError, OverflowError):
+        raise Unreadable(_kind_of(value)) from None
+
+
+def _kind_of(value: Any) -> str:
+    if value is None:
+        return "something that holds None"
+    return "a function" if callable(value) else f"a value of type {type(value).__name__}"
+
+
+@contextmanager
+def quietly(on_fault: Code = lambda *_: None) -> Iterator[io.StringIO]:
+    """Hold back what a learner's function prints, and NumPy's warnings."""
+    with (
+        redirect_stdout(io.StringIO()) as printed,
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore", divide="call", call=on_fault),
+    ):
+        yield printed
+
+
+def accepts(f: Code, count: int) -> bool:
+    try:
+        inspect.signature(f).bind(*range(count))
     except TypeError:
-        raise Unreadable(f"a value of type {type(value).__name__}") from None
+        return False
+    return True
 
 
 def is_learners(frame: FrameType) -> bool:

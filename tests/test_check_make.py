@@ -1,0 +1,83 @@
+"""A teacher's own check."""
+
+import numpy as np
+import pytest
+
+import gdviz as gd
+
+
+def huber(r, delta):
+    return np.mean(np.where(abs(r) <= delta, r**2 / 2, delta * (abs(r) - delta / 2)))
+
+
+CASES = [(np.array([1.0, -3.0]), 2.0), (np.array([0.5, 4.0, -1.0]), 1.5)]
+
+
+def test_five_lines_make_a_check():
+    mistakes = {
+        "A {big} <b>residual</b> counts by its size.": lambda r, delta: np.mean(r**2 / 2),
+        gd.check.Mistake("summed", "Take the mean."): lambda r, delta: len(r) * huber(r, delta),
+        "Look at your factors.": "scale",
+    }
+    check = gd.check.make(huber, CASES, mistakes)
+    assert check(
+        lambda r, d: sum(min(abs(e), d) * (abs(e) - min(abs(e), d) / 2) for e in r) / len(r)
+    )
+    squared = check(lambda r, d: r @ r / (2 * len(r)))
+    assert squared.message.splitlines() == [
+        "Not yet. Your answer is 2.5, but it should be 2.25.",
+        "The inputs were:",
+        "    r = [1, −3]",
+        "    delta = 2",
+        "Hint: A {big} <b>residual</b> counts by its size.",
+    ]
+    assert "&lt;b&gt;residual" in squared._repr_html_()
+    assert check(lambda r, d: len(r) * huber(r, d)).mistake == "summed"
+    assert check(lambda r, d: 2 * huber(r, d)).mistake == "scale"
+    assert check(lambda r, d: d * huber(r, d)).mistake is None
+
+
+def test_a_factor_that_fits_one_number_names_nothing():
+    check = gd.check.make(huber, CASES[:1], {"A factor.": "scale"})
+    assert check(lambda r, d: r[0] + d).mistake is None
+
+
+def test_a_function_with_no_memory_is_not_told_of_one():
+    assert gd.check.make(lambda a: max(a, 0), [(2,), (0,)])(lambda a: 2 + 0 * a).mistake is None
+
+
+def test_a_function_cannot_change_the_cases():
+    def sort(values):
+        values.sort()
+        return values
+
+    check = gd.check.make(lambda values: sorted(values), [([3, 1, 2],)])
+    assert check(sort)
+    assert "values = [3, 1, 2]" in check(lambda values: values).message
+
+
+def test_a_function_among_the_arguments_must_be_called():
+    check = gd.check.make(lambda f, x: f(f(x)), [(np.sqrt, 16.0), (lambda x: x + 1, 0.0)])
+    assert check(lambda g, t: g(g(t)))
+    assert check(lambda g, t: g * t).mistake == "uncalled"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ((3, CASES), "solution must be a function"),
+        ((huber, []), "cases is empty"),
+        ((huber, [np.ones(2)]), r"write \(value,\)"),
+        ((huber, [(1.0,)]), "does not fit solution"),
+        ((lambda x: "yes", [(1,)]), "fails case 1.*type str"),
+        ((huber, CASES, {"Hm.": "swap"}), "not 'swap'"),
+        ((huber, CASES, ["Hm."]), "must be a dict"),
+        ((huber, CASES, {"Hm.": lambda r: r}), "solution's arguments"),
+        ((huber, CASES, {huber: "Hm."}), "maps a hint"),
+        ((huber, CASES, {"Hm.": lambda r, d: huber(-r, d)}), "No case tells this mistake"),
+        ((huber, CASES, {"Hm.": gd.check.Family(huber, ["X"])}), "per names X"),
+    ],
+)
+def test_a_check_that_cannot_work_is_refused(arguments, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        gd.check.make(*arguments)
