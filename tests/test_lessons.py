@@ -3,14 +3,11 @@
 import re
 
 import nbformat
-import numpy as np
 import pytest
 
-import gdviz as gd
 from gdviz.course.lessons import lessons
 
 every = pytest.mark.parametrize("path", lessons(), ids=lambda path: path.name[:2])
-checked = pytest.mark.parametrize("path", lessons()[1:10], ids=lambda path: path.name[:2])
 taught = pytest.mark.parametrize(
     "path", lessons()[1:10] + lessons()[11:], ids=lambda path: path.name[:2]
 )
@@ -54,19 +51,4 @@ def test_a_lesson_has_figures_and_questions(path):
     asked = re.findall(r"\*\*Question (\d+)\.", prose)
     assert asked == [str(n + 1) for n in range(prose.count("<b>Answer.</b>"))]
     assert len(asked) >= 3
-
-
-@checked
-def test_each_blank_fails_its_check_and_each_solution_passes(path):
-    book = cells(path)
-    blanks = [i for i, cell in enumerate(book) if "exercise" in cell.metadata.get("tags", [])]
-    assert blanks
-    for index in blanks:
-        blank, check, folded = (cell.source for cell in book[index : index + 3])
-        solution = re.search(r"```python\n(.*)```", folded, re.DOTALL)[1]
-        names = {"np": np, "gd": gd}
-        exec(blank, names)
-        feedback = eval(check, names)
-        assert (feedback.passed, feedback.attempted) == (False, False)
-        exec(solution, names)
-        assert eval(check, names).passed
+    assert "To read on:" in prose

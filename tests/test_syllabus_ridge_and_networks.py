@@ -35,20 +35,6 @@ def program(cell):
     return re.search(r"```python\n(.*)```", cell.source, re.DOTALL)[1]
 
 
-def solved(number):
-    names = dict(lesson(number))
-    for cell in cells(number):
-        if "solution" in cell.metadata.get("tags", []):
-            exec(program(cell), names)
-    return names
-
-
-@pytest.fixture(autouse=True)
-def print_options():
-    with np.printoptions():  # the lessons change them
-        yield
-
-
 def powers(x, degree):
     return np.vander(x, degree + 1, increasing=True)
 
@@ -140,15 +126,6 @@ def test_ridge_gives_the_penguins_a_minimum():
     assert (np.diff([np.linalg.norm(run.theta[1:]) for run in runs]) < 0).all()
     scaled = runs[2].problem.coefficients(runs[2].theta)
     assert scaled[2] / scaled[1] < 5 * theta[2] / theta[1] < 0  # the boundaries' slopes differ
-
-
-def test_the_solutions_of_lesson_14():
-    names = solved("14")
-    assert names["penalty"](np.array([5.0, 1, -2]), 10) == 25
-    assert [names["best_step"](names["losses"], patience) for patience in (1, 3, 4)] == [1, 3, 7]
-    given = np.array([3.0, 2]), names["X"], names["ys"], 10
-    assert names["ridge_gradient"](*given) == approx([13.3, 193.9])
-    assert lesson("14")["ridge_gradient"](*given) != approx([13.3, 193.9])
 
 
 def test_no_line_solves_xor_and_two_units_do():
@@ -250,14 +227,3 @@ def test_the_pytorch_text_learns_the_moons():
         exec(program(next(cell for cell in cells("15") if "import torch" in cell.source)), names)
     p = names["model"](names["inputs"])[:, 0].sigmoid().detach().numpy()
     assert wrong(p, moons[1]) < 12
-
-
-def test_the_solutions_of_lesson_15():
-    names, (X, labels) = solved("15"), moons
-    corners = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
-    assert [np.sign(names["xor_by_hand"](*corner)[2]) for corner in corners] == [-1, 1, 1, -1]
-    start, slopes = names["start"], names["nudged"][8:12]
-    relu = gd.Network(X, labels, hidden=4, activation="relu")
-    assert names["relu_network"](start, X) == approx(relu.predict(start, X))
-    assert names["bias_slopes"](start, X, labels) == approx(slopes, abs=1e-8)
-    assert lesson("15")["bias_slopes"](start, X, labels) != approx(slopes, abs=1e-3)

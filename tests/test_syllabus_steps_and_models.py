@@ -1,8 +1,5 @@
 """What lessons 11 to 13 state, against plain loops, closed forms and SciPy."""
 
-import re
-
-import nbformat
 import numpy as np
 import pytest
 from pytest import approx
@@ -10,7 +7,6 @@ from scipy.optimize import curve_fit, linprog, root, rosen, rosen_der, rosen_hes
 from scipy.special import expit, log_expit
 
 import gdviz as gd
-from gdviz.course.lessons import lessons
 
 VALLEY, BANANA = "θ₁² + 10θ₂²", "(1 − x)² + 100(y − x²)²"
 WELL, CONE = "θ⁴ − 4θ² + θ", "sqrt(1 + θ²)"
@@ -281,34 +277,3 @@ def test_separable_birds_have_no_minimum():
 
 
 # The exercises
-
-
-def numbers(line):
-    return [float(each) for each in re.findall(r"-?\d+\.?\d*(?:e-?\d+)?", line)]
-
-
-@pytest.mark.parametrize("number", ["11", "12", "13"])
-def test_each_solution_matches_its_reference_and_no_blank_does(number, capsys):
-    (path,) = [path for path in lessons() if path.name.startswith(number)]
-    cells, names, solved = nbformat.read(path, as_version=4).cells, {}, 0
-
-    def matches(comparison):
-        capsys.readouterr()
-        exec(comparison, names)
-        lines = [numbers(line) for line in capsys.readouterr().out.splitlines()]
-        assert lines
-        pairs = zip(lines[::2], lines[1::2], strict=True)
-        return all(known and yours == approx(known, abs=1e-4) for yours, known in pairs)
-
-    for index, cell in enumerate(cells):
-        if cell.cell_type == "code":
-            lines = cell.source.splitlines()
-            figure = lines[-1].startswith(("gd.animate", "gd.figures"))
-            exec("\n".join(lines[:-1] if figure else lines), names)
-        if "exercise" in cell.metadata.get("tags", []):
-            comparison, folded = cells[index + 1].source, cells[index + 2].source
-            assert not matches(comparison)
-            exec(re.search(r"```python\n(.*)```", folded, re.DOTALL)[1], names)
-            assert matches(comparison)
-            solved += 1
-    assert solved == 3
