@@ -5,21 +5,24 @@ BIN := $(VENV)/bin
 # The notebooks' kernel is whichever `python` comes first.
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: lab test lint bench lessons
+.PHONY: lab test tour lint bench lessons
 
 lab: $(VENV)/has-present
 	$(BIN)/gdviz lab my-lessons $(LAB_OPTIONS)
 
-test: $(VENV)/has-present $(VENV)/has-test
-	$(BIN)/pytest --nbval --nbval-current-env --nbval-cell-timeout=120 -n 2 --dist loadfile
+test: $(VENV)/has-present $(VENV)/has-lite $(VENV)/has-test
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --nbval --nbval-current-env --nbval-cell-timeout=120 -n 2 --dist loadfile --no-loadscope-reorder -m "not tour"
 
-lint: $(VENV)/has-lint
+tour: $(VENV)/has-present $(VENV)/has-test
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest tests/browser -n 2 --dist loadfile -m tour
+
+lint: $(VENV)/has-lite $(VENV)/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	cd scripts/js && npm install --no-audit --no-fund --silent && npm run --silent lint
 
-bench: $(VENV)/has-present $(VENV)/has-bench
+bench: $(VENV)/has-present $(VENV)/has-lite $(VENV)/has-bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
 lessons: $(VENV)/has-present

@@ -3,7 +3,19 @@
 import sys
 from importlib import import_module
 
-PARTS = ["hand", "waiting", "recording", "losses", "models", "video", "data", "course", "endurance"]
+PARTS = [
+    "hand",
+    "waiting",
+    "recording",
+    "losses",
+    "models",
+    "video",
+    "data",
+    "course",
+    "checks",
+    "lite",
+    "endurance",
+]
 
 for part in sys.argv[1:] or PARTS:
     if part not in PARTS:

@@ -47,9 +47,10 @@ def main() -> None:
         versus(what, *seconds(partial(recorded, *case), partial(plain_loop, *case), rounds=rounds))
 
     commands = (
-        [sys.executable, "-c", f"import {m}"] for m in ("gdviz", "matplotlib.pyplot, ipywidgets")
+        [sys.executable, "-c", code]
+        for code in ("from gdviz import explore", "import matplotlib.pyplot, ipywidgets")
     )
     times = seconds(
         *(partial(subprocess.run, command, check=True) for command in commands), rounds=3
     )
-    versus("`import gdviz`, beside pyplot and ipywidgets", *times)
+    versus("loading `gd.explore`, beside pyplot and ipywidgets", *times)

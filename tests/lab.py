@@ -57,10 +57,13 @@ class Lab:
         nbformat.write(nbformat.v4.new_notebook(cells=made, metadata=kernel), self.folder / name)
         return name
 
+    def address(self, name):
+        return f"{self._url}doc/tree/{name}?token={self._token}&reset"
+
     @contextmanager
     def open(self, name, width=1200, height=900, **options):
         page = self.browser.new_page(viewport={"width": width, "height": height}, **options)
-        book = Book(page, f"{self._url}doc/tree/{name}?token={self._token}&reset")
+        book = Book(page, self.address(name))
         try:
             yield book
         finally:

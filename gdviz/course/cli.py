@@ -34,7 +34,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
     export.add_argument(
         "notebooks", metavar="NOTEBOOK", type=Path, nargs="*", help="your own, or a folder of them"
     )
+    export.add_argument(
+        "--lite",
+        action="store_true",
+        help="add a JupyterLite that runs the notebooks in the browser, with any data files named",
+    )
+    homework = commands.add_parser("homework", help="write lessons as an assignment for nbgrader")
+    homework.add_argument("folder", metavar="COURSE", type=Path, help="nbgrader's course folder")
+    homework.add_argument("name", metavar="ASSIGNMENT", help="its name, such as week1")
+    homework.add_argument(
+        "notebooks", metavar="NOTEBOOK", type=Path, nargs="+", help="a lesson's number, or your own"
+    )
     given, others = parser.parse_known_args(arguments)
+    if given.command == "export" and not any(each.startswith("-") for each in others):
+        given.notebooks, others = [*given.notebooks, *map(Path, others)], []  # those after --lite
     if others and given.command != "lab":
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     if given.command == "lab" and str(given.folder).isdigit() and others:
@@ -42,9 +55,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     try:
         if given.command == "export":
-            from gdviz.course.export import export_site
-
-            print(f"Open {export_site(given.folder, given.notebooks or lessons())}")
+            _export(given.folder, given.notebooks, given.lite)
+            return
+        if given.command == "homework":
+            _homework(given.folder, given.name, given.notebooks)
             return
         _copy(given.folder, given.command == "copy" and given.new_editions)
     except (OSError, ValueError) as error:
@@ -73,12 +87,53 @@ def _copy(folder: Path, new_editions: bool) -> None:
     print(*lines, sep="\n", flush=True)
 
 
+def _export(folder: Path, named: list[Path], lite: bool) -> None:
+    from gdviz.course.export import export_site
+
+    data = [
+        p
+        for p in named
+        if lite and p.suffix != ".ipynb" and (p.is_file() or p.suffix) and not p.is_dir()
+    ]
+    own = [path for path in named if path not in data]
+    if data and not own:
+        print(f"No notebook is named, so this is the course, with {count(len(data), 'data file')}.")
+    index = export_site(folder, own or lessons(), lite, data)
+    if not lite:
+        print(f"Open {index}")
+        return
+    print(
+        f"Wrote {index}, and a JupyterLite with {count(len(data), 'data file')}.",
+        "Put the folder on a web host. To try it here, run this and open http://127.0.0.1:8000",
+        f"  {_shell([sys.executable, '-m', 'http.server', '-b', '127.0.0.1', '-d', str(folder)])}",
+        sep="\n",
+    )
+
+
+def _homework(course: Path, name: str, notebooks: list[Path]) -> None:
+    from gdviz.course.homework import CONFIG, STUB, write_homework
+    from gdviz.course.notebooks import named
+
+    written = write_homework(course, name, named(notebooks))
+    print(
+        f"Wrote {count(len(written), 'notebook')} to {written[0].parent}, with the solutions.",
+        f"For the copies to hand out, run this in {course}:",
+        f"  nbgrader generate_assignment {name}",
+        sep="\n",
+    )
+    if b"code_stub" not in (course / CONFIG).read_bytes():
+        print(f"First add this line to {CONFIG}, or Run All will stop at each exercise:\n  {STUB}")
+
+
 def _command(*arguments: str) -> str:
     """What to type in the user's shell. After `make lab`, `gdviz` is not on that shell's PATH."""
     called, found = Path(sys.argv[0]), shutil.which("gdviz")
     by_path = called.name == "gdviz" and not (found and Path(found).parent == called.parent)
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join([sys.argv[0] if by_path else "gdviz", *arguments])
+    return _shell([sys.argv[0] if by_path else "gdviz", *arguments])
+
+
+def _shell(command: list[str]) -> str:
+    return subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
 
 
 def _open_lab(folder: Path, options: list[str]) -> None:

@@ -27,14 +27,15 @@ async function send(model, file) {
 /** @param {{model: Model, el: HTMLElement}} view */
 function render({ model, el }) {
   const input = document.createElement("input");
-  Object.assign(input, { type: "file", accept: model.get("accept"), hidden: true });
+  Object.assign(input, { type: "file", accept: model.get("accept") });
+  input.style.display = "none"; // Notebook 6's styles overrule the attribute `hidden`
   input.addEventListener("change", () => {
     const file = input.files?.[0];
     input.value = ""; // or choosing the same file again would be no change
     if (file) send(model, file);
   });
   const button = document.createElement("button");
-  button.className = "jupyter-widgets jupyter-button widget-button";
+  button.className = "jupyter-widgets jupyter-button widget-button gdviz-open";
   button.textContent = "Open a data file…";
   button.addEventListener("click", () => input.click());
   el.append(button, input);

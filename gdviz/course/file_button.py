@@ -8,6 +8,11 @@ import anywidget
 import traitlets
 
 MAX_UPLOAD = 50_000_000  # bytes, which the browser and the kernel both hold
+# For a shadow root, where Jupyter's classes mean nothing. Anywhere else they overrule it.
+_STYLE = """:where(.gdviz-open) {
+  height: 28px; padding: 0 10px; border: 0; background: #8883; color: inherit;
+  font: 13px system-ui, sans-serif; cursor: pointer;
+}"""
 
 
 class File(NamedTuple):
@@ -30,6 +35,7 @@ class FileButton(anywidget.AnyWidget):
     """`value` counts the files that were chosen, and `file` is the last of them."""
 
     _esm = traitlets.Unicode(Path(__file__).with_suffix(".js").read_text("utf-8")).tag(sync=True)
+    _css = traitlets.Unicode(_STYLE).tag(sync=True)
     accept = traitlets.Unicode().tag(sync=True)
     limit = traitlets.Int(MAX_UPLOAD).tag(sync=True)
     value = traitlets.Int(0)

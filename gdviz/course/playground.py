@@ -63,6 +63,7 @@ class Playground(widgets.VBox):  # type: ignore[misc]
         self._subject: Subject | None = None  # None while an error is on show
         self._for_file = Choice()  # the file's model, for when it is chosen again
         self._opened_at: float | None = None  # the α that we chose, which the learner may move
+        self._has_still = False  # it gets one when it is displayed by itself
         self.player: Player
         for control, action in (
             (self.landscape, self._show_landscape),
@@ -118,7 +119,8 @@ class Playground(widgets.VBox):  # type: ignore[misc]
             super().close()
 
     def _ipython_display_(self) -> None:
-        notebook.show_with_still(self, self.player.picture().figure)
+        self._has_still = True
+        self.player.show_in(self)
 
     def _attempt(self, action: Callable[[], None]) -> None:
         """An error takes the place of the picture, which no longer shows what the controls say."""
@@ -161,6 +163,8 @@ class Playground(widgets.VBox):  # type: ignore[misc]
         scene = explorer(first, limits=subject.limits, batches=batches, remedies=subject.remedies)
         player, self._opened_at = Player(scene), None if moved else first.alpha
         player.layout.width = "100%"
+        if self._has_still:
+            player.stand_for(self)
         player.observe(lambda _: self._write_code(), "values")
         previous, self._stage.children = self._stage.children, [player]
         for old in previous:
@@ -195,6 +199,7 @@ class Playground(widgets.VBox):  # type: ignore[misc]
 
     def _reveal(self, file: bool = False, model: bool = False) -> None:
         set_visible(self.upload.pickers, file)
+        (self.add_class if file else self.remove_class)("gdviz-with-file")
         set_visible(self._fitting, model)
         self.data.open(DATA_SETS.get(self.landscape.value))
 

@@ -20,7 +20,7 @@ def lab(browser):
 
 def bring_to_life(book, cell):
     """Do as the figure says, and return how far its cell has moved."""
-    expect(cell).to_contain_text("Run all in the toolbar")
+    expect(cell).to_contain_text("run all", ignore_case=True)
     before = cell.bounding_box()["y"]
     book.page.locator(".jp-Toolbar").get_by_text("Run all", exact=True).click()
     expect(cell.locator(".gdviz-canvas[width]").first).to_be_visible()
@@ -63,6 +63,7 @@ def test_a_figure_takes_only_its_own_keys(lab):
 
 
 @pytest.mark.parametrize("number", [3, 6])
+@pytest.mark.tour
 def test_a_live_lesson_is_taught_with_a_clicker_and_stays_as_it_was(lab, number):
     source = "jupyterapp.shell.currentWidget.model.toString()"
     with lab.open(lessons()[number].name, 1280, 720) as book:

@@ -245,6 +245,21 @@ def test_a_secret_is_kept_until_the_run_is_played(book, run):
     agrees(book, view)
 
 
+@pytest.mark.parametrize("panel", ["curve", "parameters"])
+def test_the_minimum_is_hidden_until_the_run_has_been_played(run, panel):
+    view = run(f"gd.animate(gd.descend(J, 0, 0.1), panels=['{panel}'], reveal=False)")
+    keys, hidden = view.root.locator(".gdviz-secret:visible"), view.pixels()
+    expect(keys).to_have_count(0)
+    view.root.press("End")
+    view.root.press("Home")
+    expect(view.count).to_have_text("step 0 of 59")
+    expect(keys).to_have_count(int(panel == "curve"))
+    assert (view.pixels() != hidden).any()
+    view["Reset"].click()
+    expect(view.count).to_have_text("step 0")
+    assert (view.pixels() == hidden).all()
+
+
 def test_in_full_screen_the_arrows_step_the_descent(book, run):
     view = run(PARABOLA)
     height = len(view.pixels())
@@ -257,6 +272,19 @@ def test_in_full_screen_the_arrows_step_the_descent(book, run):
     assert len(view.pixels()) > 2 * height
     book.page.keyboard.press("f")
     expect(book.page.locator(":fullscreen")).to_have_count(0)
+
+
+def test_a_refused_full_screen_escapes_the_notebooks_boxes(book, run):
+    view = run(PARABOLA)
+    view.root.evaluate("root => { root.requestFullscreen = () => Promise.reject() }")
+    for leave in ("Escape", "f"):
+        view["Full screen"].click()
+        expect(view.root).to_be_focused()
+        assert view.root.bounding_box() == {"x": 0, "y": 0, **book.page.viewport_size}
+        assert view.root.evaluate("root => root.contains(document.elementFromPoint(5, 5))")
+        book.page.keyboard.press(leave)
+        expect(view.root).to_have_css("position", "static")
+        expect(view.root).to_be_visible()
 
 
 def test_traits_are_set_observed_and_linked(book, run):

@@ -9,9 +9,12 @@ from playwright.sync_api import expect
 from gdviz.course.lessons import lessons
 
 PIXELS = "player => [...player.querySelectorAll('canvas')].map(c => c.toDataURL()).join()"
+# Other figures may still be recording their stops. A run that is missing has no verdict.
+DRAWN = "p => !p.querySelector('.gdviz-count') || p.querySelector('.gdviz-verdicts > *')"
 TROUBLE = "[data-mime-type$=stderr], .gdviz-notice:not(:empty)"
 
 
+@pytest.mark.tour
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.name[:2])
 def test_every_figure_shows_unrun_and_moves_when_run(lab, lesson):
     outputs = [o for cell in nbformat.read(lesson, 4).cells for o in cell.get("outputs", [])]
@@ -26,11 +29,12 @@ def test_every_figure_shows_unrun_and_moves_when_run(lab, lesson):
         expect(page.locator(".gdviz-note:visible")).to_have_count(0)
         for player in page.locator(".gdviz-player").all():
             player.press("End")  # past a hidden answer, to the finished path
-            slider, seen = player.locator(".gdviz-range").first, set()
-            for end in ("Home", "End"):
-                slider.press(end)
-                book.settle()
-                seen.add(player.evaluate(PIXELS))
-            assert len(seen) == 2
+            slider = player.locator(".gdviz-range").first
+            slider.press("Home")
+            page.wait_for_function(f"player => ({DRAWN})(player)", arg=player.element_handle())
+            low = player.evaluate(PIXELS)
+            slider.press("End")
+            moved = f"([player, low]) => ({DRAWN})(player) && ({PIXELS})(player) !== low"
+            page.wait_for_function(moved, arg=[player.element_handle(), low])
         expect(page.locator(TROUBLE)).to_have_count(0)
         assert not book.errors

@@ -80,6 +80,12 @@ for _ in range(2):
         expect(book.page.locator(NOTE)).to_have_count(0)
 
 
+def test_a_closed_player_brings_back_its_still(book, view):
+    expect(book.page.locator(f"{STILL}, {NOTE}")).to_have_count(0)
+    book.python("player.close()")
+    expect(book.page.locator(f"{STILL}, {NOTE}")).to_have_count(2)
+
+
 def test_running_a_cell_again_lets_go_of_its_player(book, view):
     census = """[len(ipywidgets.widgets.widget._instances),
         sum(isinstance(each, gd.Player) for each in gc.get_objects())]"""

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 from lab import View
 from playwright.sync_api import expect
@@ -117,3 +118,20 @@ def test_a_network_is_built_by_hand_and_its_picture_fits_a_small_screen(ground):
     expect(ground.error).to_contain_text("not offered for a network")
     ground["Model"].select_option("logistic")
     expect(ground.verdict).to_contain_text("Converged")
+
+
+@pytest.mark.parametrize("features", [2, 4, 5, 9])
+def test_a_files_pickers_and_its_play_bar_share_a_small_screen(ground, tmp_path, features):
+    path, size = tmp_path / f"wide{features}.csv", ground.page.viewport_size
+    rows = np.random.default_rng(0).normal(size=(60, features + 1))
+    names = ",".join(f"column_{i}" for i in range(features + 1))
+    np.savetxt(path, rows, delimiter=",", header=names, comments="")
+    ground.page.set_viewport_size({"width": 1280, "height": 720})
+    ground.open(path)
+    expect(ground.verdict).to_contain_text(f"column_{features} = ")
+    ground["Rule"].select_option("Momentum")
+    expect(ground["β"]).to_be_visible()
+    top, bar = ground.root.bounding_box(), ground["Play"].bounding_box()
+    room = ground.page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
+    ground.page.set_viewport_size(size)
+    assert bar["y"] + bar["height"] - top["y"] < room

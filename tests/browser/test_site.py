@@ -272,6 +272,7 @@ def test_a_crowded_slide_shrinks_but_only_so_far(browser, site):
 
 
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.stem)
+@pytest.mark.tour
 def test_a_lesson_is_typeset_and_fits_a_projector_and_a_phone(browser, course, lesson):
     with visit(browser, course / f"{lesson.stem}.html") as page:
         assert re.findall(r"\$|\\[A-Za-z]+", page.evaluate(_PROSE)) == []
@@ -282,6 +283,7 @@ def test_a_lesson_is_typeset_and_fits_a_projector_and_a_phone(browser, course, l
 
 
 @pytest.mark.parametrize("number", [3, 6])
+@pytest.mark.tour
 def test_a_lesson_is_taught_with_a_clicker(browser, course, number):
     with visit(browser, course / f"{lessons()[number].stem}.html") as page:
         printed = page.locator("[data-slide=fragment] pre.output").first
@@ -294,6 +296,7 @@ def test_a_lesson_is_taught_with_a_clicker(browser, course, number):
 
 
 @pytest.mark.parametrize("number", [3, 6])
+@pytest.mark.tour
 def test_a_lesson_is_read_on_a_phone(browser, course, number):
     page = browser.new_page(viewport={"width": 390, "height": 720}, has_touch=True, is_mobile=True)
     page.goto((course / f"{lessons()[number].stem}.html").as_uri())

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from bs4 import BeautifulSoup
 from markupsafe import Markup
@@ -20,9 +21,11 @@ from gdviz.course.export.links import Attachments, embed_pictures, link_pages
 from gdviz.course.export.navigation import with_neighbours
 from gdviz.course.export.prose import prose
 from gdviz.course.export.writing import SIGNATURE
+from gdviz.course.notebooks import without_notes
 from gdviz.render import script
 from gdviz.render.page import runtime
 
+LITE = "lite"  # the folder of the JupyterLite
 _THEME = Path(__file__).parent / "theme"
 _PLAYER = re.compile(rb'<div class="gdviz-saved"[^>]*>')
 _PREFERRED = [
@@ -38,10 +41,15 @@ class Chapter:
     path: Path
     notebook: NotebookNode
     name: str
+    runnable: bool = False  # whether the site's JupyterLite holds it
+
+    @property
+    def lite_name(self) -> str:
+        return f"{self.name.removesuffix('.html')}.ipynb"
 
     @cached_property
     def entry(self) -> Entry:
-        cells = _public(self.notebook).cells
+        cells = without_notes(self.notebook).cells
         html = "".join(
             prose(cell.source).decode() for cell in cells if cell.cell_type == "markdown"
         )
@@ -67,26 +75,20 @@ def page(
         "may_hold_latex": equations.may_hold_latex,
     }
     title = chapter.entry.plain_title
-    html = _render("page", _public(executed), filters, title=title, runtime=runtime())
+    lite = f"{LITE}/lab/index.html?path={quote(chapter.lite_name)}" * chapter.runnable
+    html = _render(
+        "page", without_notes(executed), filters, title=title, runtime=runtime(), lite=lite
+    )
     return with_neighbours(html, chapter.name, entries)
 
 
-def index(entries: Sequence[Entry]) -> bytes:
-    return _render("contents", new_notebook(), {}, title="Contents", entries=entries)
+def index(entries: Sequence[Entry], runnable: bool) -> bytes:
+    lite = f"{LITE}/lab/index.html" * runnable
+    return _render("contents", new_notebook(), {}, title="Contents", entries=entries, lite=lite)
 
 
 def player_sizes(html: bytes) -> list[int]:
     return [len(player) for player in _PLAYER.findall(html)]
-
-
-def _public(notebook: NotebookNode) -> NotebookNode:
-    """The notebook without its speaker notes."""
-    cells = [
-        cell
-        for cell in notebook.cells
-        if cell.metadata.get("slideshow", {}).get("slide_type") != "notes"
-    ]
-    return NotebookNode({**notebook, "cells": cells})
 
 
 def _render(template: str, notebook: NotebookNode, filters: dict[str, Any], **facts: Any) -> bytes:

@@ -1,15 +1,19 @@
 """Run a copy of a notebook in a kernel whose players record themselves."""
 
+import asyncio
 import os
 import subprocess
 import tempfile
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
+from typing import Any
 
 import zmq
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_core.utils import run_sync
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbconvert.preprocessors import ExecutePreprocessor
 from nbformat import NotebookNode
@@ -18,24 +22,34 @@ from gdviz.core.progress import OFFLINE_BYTES
 from gdviz.course.export.stills import Freezer
 from gdviz.render.notebook import KEPT_FILES
 
+_NUDGE_SECONDS = 0.25
+
 
 class _Client(ExecutePreprocessor):
-    async def _async_check_alive(self) -> None:
-        """Called each second while a cell runs.
+    async def async_execute_cell(self, *given: Any, **named: Any) -> NotebookNode:
+        nudging = asyncio.ensure_future(self._nudge())
+        try:
+            return await super().async_execute_cell(*given, **named)
+        finally:
+            nudging.cancel()
 
-        For an Output widget, nbclient sends on the socket on which it awaits the cell's reply.
+    execute_cell = run_sync(async_execute_cell)
+
+    async def _nudge(self) -> None:
+        """For an Output widget, nbclient sends on the socket on which it awaits the cell's reply.
+
         That can swallow ZeroMQ's only signal of the reply. Reading `EVENTS` raises it again.
         """
-        assert self.kc
-        socket = self.kc.shell_channel.socket
-        assert socket
-        socket.get(zmq.EVENTS)
-        await super()._async_check_alive()
+        while self.kc and (socket := self.kc.shell_channel.socket):
+            await asyncio.sleep(_NUDGE_SECONDS)
+            socket.get(zmq.EVENTS)
 
 
 def run(notebook: NotebookNode, folder: Path, player_bytes: int) -> tuple[NotebookNode, list[str]]:
     """The notebook with fresh outputs that need no kernel, and the files that `save` spared."""
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
+        # On Windows, ZeroMQ says that it starts a thread to make up for this. It works.
+        warnings.filterwarnings("ignore", "Proactor event loop", RuntimeWarning)
         kept = Path(scratch, "kept")
         kept.touch()
         settings = {OFFLINE_BYTES: str(player_bytes), KEPT_FILES: str(kept)}

@@ -1,21 +1,21 @@
 """Run each notebook, fit its page into PAGE_BYTES, and write the site."""
 
 import os
-import re
 import sys
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from itertools import chain, count
 from pathlib import Path
-
-import nbformat
-from nbformat import NotebookNode
 
 from gdviz.core.progress import progress
 from gdviz.course.export import contents, links, pages, writing
 from gdviz.course.export.contents import INDEX, Entry
+from gdviz.course.export.lite.building import built
+from gdviz.course.export.lite.files import RECORD
 from gdviz.course.export.navigation import with_neighbours
 from gdviz.course.export.pages import Chapter
 from gdviz.course.export.running import run
+from gdviz.course.notebooks import named, read
 from gdviz.render import page
 from gdviz.render.notebook import offline_bytes
 
@@ -23,16 +23,28 @@ PAGE_BYTES = 10_000_000
 _FAIR_SHARE = 1_200_000
 
 
-def export_site(folder: Path, notebooks: Sequence[Path]) -> Path:
+def export_site(
+    folder: Path, notebooks: Sequence[Path], lite: bool = False, data: Sequence[Path] = ()
+) -> Path:
     """Write a page for each notebook and an index, and return the index.
 
     A folder stands for the notebooks in it. Pages of earlier exports stay, and link to the new.
+    `lite` adds a JupyterLite that holds the notebooks and the files `data`.
     Nothing is written until every notebook has run, and the notebooks are never changed.
     """
-    names = _name_pages([path for given in notebooks for path in _notebooks_at(given)])
+    names = _name_pages(named(notebooks))
     writing.check_free(folder, [INDEX, *names.values()])
-    chapters = [Chapter(path, _read(path), name) for path, name in names.items()]
+    chapters = [Chapter(path, read(path), name, lite) for path, name in names.items()]
     entries = contents.merged(folder, [chapter.entry for chapter in chapters])
+    with built(folder, chapters, data) if lite else nullcontext() as jupyterlite:
+        site = _pages(chapters, entries)
+        site |= _updated(folder, entries, site)
+        site[INDEX] = pages.index(entries, lite or (folder / pages.LITE / RECORD).exists())
+        writing.write(folder, site, {pages.LITE: jupyterlite} if jupyterlite else {})
+    return folder / INDEX
+
+
+def _pages(chapters: Sequence[Chapter], entries: Sequence[Entry]) -> dict[str, bytes]:
     site = {}
     for chapter in progress(chapters, len(chapters), "Exporting"):
         try:
@@ -42,8 +54,7 @@ def export_site(folder: Path, notebooks: Sequence[Path]) -> Path:
         for notebook in links.waiting_links(site[chapter.name]):
             told = f"the link to {notebook} is plain text, as that notebook is not in this export."
             print(f"{chapter.path.name}: {told}", file=sys.stderr)
-    writing.write(folder, site | _updated(folder, entries, site) | {INDEX: pages.index(entries)})
-    return folder / INDEX
+    return site
 
 
 def _updated(folder: Path, entries: Sequence[Entry], new: Collection[str]) -> dict[str, bytes]:
@@ -56,19 +67,6 @@ def _updated(folder: Path, entries: Sequence[Entry], new: Collection[str]) -> di
     return changed
 
 
-def _notebooks_at(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    if found := list(path.glob("[!.]*.ipynb")):
-        return sorted(found, key=_reading_order)
-    raise FileNotFoundError(f"There are no notebooks in the folder {str(path)!r}.")
-
-
-def _reading_order(path: Path) -> str:
-    """So that week2 comes before week10."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(20), path.stem.casefold())
-
-
 def _name_pages(notebooks: Sequence[Path]) -> dict[Path, str]:
     if not notebooks:
         raise ValueError("There are no notebooks to export.")
@@ -79,15 +77,6 @@ def _name_pages(notebooks: Sequence[Path]) -> dict[Path, str]:
         choices = chain([f"{path.stem}.html"], (f"{path.stem}-{n}.html" for n in count(2)))
         names[path] = next(name for name in choices if name.casefold() not in taken)
     return names
-
-
-def _read(path: Path) -> NotebookNode:
-    if not path.is_file():
-        raise FileNotFoundError(f"There is no notebook {str(path)!r}.")
-    try:
-        return nbformat.read(path, as_version=4, capture_validation_error={})
-    except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path.name} is not a Jupyter notebook.") from error
 
 
 def _fitted_page(chapter: Chapter, chapters: Sequence[Chapter], entries: Sequence[Entry]) -> bytes:

@@ -1,9 +1,11 @@
 """Put pages in a folder, over earlier pages of ours and over nothing else."""
 
 import os
-import tempfile
+import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+
+from gdviz.core.drafts import drafts_in, move
 
 SIGNATURE = '<!doctype html>\n<!-- Written by "gdviz export", which may replace this file. -->\n'
 
@@ -19,15 +21,30 @@ def check_free(folder: Path, names: Iterable[str]) -> None:
             )
 
 
-def write(folder: Path, pages: Mapping[str, bytes]) -> None:
-    """Draft every page before replacing any, so that a full disk leaves the old site whole."""
+def write(folder: Path, pages: Mapping[str, bytes], trees: Mapping[str, Path]) -> None:
+    """Draft everything before replacing anything, so that a full disk leaves the old site whole.
+
+    `trees` are folders to copy in, by name. Each takes the place of one that is there.
+    """
     check_free(folder, pages)
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".exporting-") as drafts:
+    with drafts_in(folder) as drafts:
         for name, html in pages.items():
-            Path(drafts, name).write_bytes(html)
-        for name in pages:
-            Path(drafts, name).replace(folder / name)
+            (drafts / name).write_bytes(html)
+        for name, tree in trees.items():
+            _copy(tree, drafts / name)
+        for name in trees:
+            if (folder / name).exists():
+                (folder / name).replace(drafts / f"old-{name}")
+        for name in (*trees, *pages):
+            move(drafts / name, folder / name)
+
+
+def _copy(tree: Path, target: Path) -> None:
+    """Without its rights, so that a web server can read what it could read beside it."""
+    target.mkdir()
+    for each in tree.iterdir():
+        (_copy if each.is_dir() else shutil.copyfile)(each, target / each.name)
 
 
 def is_ours(file: Path) -> bool:

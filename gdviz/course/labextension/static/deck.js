@@ -14,6 +14,9 @@ const FITS = [1.3, 1.2, 1.1, 1.05, 1, 0.95, 0.9, 0.85, 0.8, 0.75]; // below the 
  * @typedef {{shown: boolean, show: (shown: boolean) => void, play?: () => void, element: Element}} Secret
  */
 
+const aPlayerFillsTheScreen = () =>
+  document.querySelector(".gdviz-player:is(:fullscreen, .gdviz-filling)");
+
 /** @param {Block[]} blocks */
 function divide(blocks) {
   const marked = blocks.some(({ type }) => type.endsWith("slide"));
@@ -177,7 +180,7 @@ export class Deck {
 
   /** Takes the largest type that fits with the answers open, so that opening one moves nothing. */
   fit() {
-    if (this.current < 0 || document.fullscreenElement?.matches(".gdviz-player")) return;
+    if (this.current < 0 || aPlayerFillsTheScreen()) return;
     const hidden = this.secrets().filter(({ shown, play }) => !shown && !play);
     for (const each of hidden) each.show(true);
     for (const size of FITS) {
@@ -239,11 +242,7 @@ export class Deck {
     const control = /** @type {Element} */ (event.target).closest("button, .gdviz-player");
     const typing = document.activeElement?.matches(":read-write, select");
     if (!event.detail || !control || typing) return;
-    setTimeout(
-      () =>
-        document.fullscreenElement?.matches(".gdviz-player") ||
-        this.stage.focus({ preventScroll: true }),
-    );
+    setTimeout(() => aPlayerFillsTheScreen() || this.stage.focus({ preventScroll: true }));
   }
 
   /** @param {KeyboardEvent} event */
@@ -251,7 +250,7 @@ export class Deck {
     const { key } = event;
     const target = /** @type {HTMLElement} */ (event.target);
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (document.fullscreenElement?.matches(".gdviz-player") || target.closest("dialog")) return;
+    if (aPlayerFillsTheScreen() || target.closest("dialog")) return;
     // A control that has the focus keeps its keys, but never the clicker's page keys.
     const controls = `input, select, textarea, canvas, [contenteditable=true]${key === " " ? ", button" : ""}`;
     if (target.closest(controls) && !key.startsWith("Page")) {

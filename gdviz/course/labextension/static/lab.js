@@ -62,10 +62,16 @@ function keepPlace(book, running, { cell, top, active }) {
 /** @param {any} book */
 function placeIn(book) {
   const edge = book.outerNode.getBoundingClientRect().top;
-  const cell = book.widgets.find(
+  const seen = book.widgets.find(
     (/** @type {any} */ each) => each.node.getBoundingClientRect().bottom > edge,
   );
-  return cell && { cell, top: cell.node.getBoundingClientRect().top, active: book.activeCellIndex };
+  // Just after a notebook opens, its cells have no size yet.
+  const top = seen ? seen.node.getBoundingClientRect().top : Infinity;
+  return {
+    cell: seen ?? book.widgets[0],
+    top: Math.min(top, edge + innerHeight),
+    active: book.activeCellIndex,
+  };
 }
 
 /** @param {any} book */
@@ -81,7 +87,14 @@ export function activate(app) {
   app.commands.addCommand("gdviz:run-all", {
     label: "Run all",
     caption: "Run all the cells, and stay here",
-    execute: () => app.commands.execute(RUN_ALL[0]),
+    async execute() {
+      // The toolbar is there before the cells and the kernel are.
+      const panel = app.shell.currentWidget;
+      await Promise.all([panel.revealed, panel.sessionContext?.ready]);
+      if (panel !== app.shell.currentWidget) return;
+      note();
+      await app.commands.execute(RUN_ALL[0]);
+    },
   });
   app.commands.addCommand("gdviz:present", {
     label: "Present",
@@ -95,6 +108,16 @@ export function activate(app) {
       const runAll = () => app.commands.execute(RUN_ALL[0]);
       deck.remote.prepend(deck.button("▸▸", "Run all", runAll));
       deck.enter(0);
+    },
+  });
+  // Only an exported JupyterLite puts this in its toolbar.
+  app.commands.addCommand("gdviz:download", {
+    label: "Kept in this browser only. Download",
+    caption:
+      "Your work is on no server, and clearing this browser's data deletes it. Download a copy.",
+    async execute() {
+      await app.shell.currentWidget.context.save();
+      await app.commands.execute("docmanager:download");
     },
   });
 

@@ -1,0 +1,1 @@
+"""A JupyterLite beside the exported pages: the same notebooks, run by the browser's own Python."""
