@@ -81,3 +81,19 @@ def test_a_function_among_the_arguments_must_be_called():
 def test_a_check_that_cannot_work_is_refused(arguments, words):
     with pytest.raises((TypeError, ValueError), match=words):
         gd.check.make(*arguments)
+
+
+def test_a_list_inside_a_list_is_not_blamed_on_integers():
+    check = gd.check.make(lambda x: [x[0], x[1], x.sum()], [(np.array([1, 2]),)])
+    feedback = check(lambda x: [x[0], [x[1], x.sum()]])
+    assert not feedback
+    assert feedback.mistake is None
+    assert "inside a list" in feedback.message
+
+
+@pytest.mark.parametrize("x", [np.array([1, 2]), np.array([1.0, 2.0])])
+def test_a_function_that_is_right_at_a_second_try_is_not_blamed_on_its_arrays(x):
+    tries = iter([0])
+    feedback = gd.check.make(lambda x: x.sum(), [(x,)])(lambda x: x.sum() * next(tries, 1))
+    assert not feedback
+    assert feedback.mistake is None

@@ -16,6 +16,7 @@ from gdviz.core.descent.trace import Trace
 from gdviz.scenes import axes, frames, stops
 from gdviz.scenes.context import Extras, PlotContext, Series, series_of
 from gdviz.scenes.explorer import affordable
+from gdviz.scenes.fit import held_out
 from gdviz.scenes.lettering import with_names
 from gdviz.scenes.panels import PANELS, choose
 from gdviz.scenes.region import fitting_region, given_region
@@ -217,7 +218,7 @@ def _fingerprint(context: PlotContext) -> tuple[Any, ...]:
             model.labels,
             model.layers,
             model.activation,
-            id(model.validation),
+            *(each.tobytes() for each in held_out(model)),
         )
         for model in context.models
     )

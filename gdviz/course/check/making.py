@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from gdviz.core.arrays import Array
 from gdviz.core.descent.trace import Trace
 from gdviz.core.notation import count
 from gdviz.course.check import pictures, wording
@@ -75,12 +74,7 @@ class Check:
         return Illustrated.of(feedback, both, "The figure shows your path beside the right one.")
 
     def _is_right(self, call: Call, case: int) -> bool:
-        nested = call.parts and not self.expected[case].parts
-        return not nested and is_right(call, self._answers[case], self.tolerance)
-
-    @property
-    def _answers(self) -> list[Array]:
-        return [call.answer for call in self.expected if call.answer is not None]
+        return is_right(call, self.expected[case], self.tolerance)
 
     def _passed(self, f: Code, tests: int, note: str = "") -> Feedback:
         scope = f"all {tests} tests" if tests > 1 else count(tests, "test")
@@ -96,7 +90,7 @@ class Check:
         own = (mistake for mistake, wrong in self.mistakes if attempt.like(wrong))
         if own_only:
             return next(own, None)
-        slips = Slips(f, self.solution, attempt, self._answers[: len(calls)])
+        slips = Slips(f, self.solution, attempt, self.expected[: len(calls)])
         return slips.plain() or next(own, None) or slips.subtle()
 
 

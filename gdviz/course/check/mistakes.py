@@ -120,7 +120,8 @@ def differences(got: Array, expected: Array, tolerance: float) -> list[tuple[int
     return [tuple(index) for index in np.argwhere(wrong).tolist()]
 
 
-def is_right(call: Call, expected: Array, tolerance: float) -> bool:
-    got = call.answer
-    fits = got is not None and got.shape == expected.shape
-    return fits and got is not None and not differences(got, expected, tolerance)
+def is_right(call: Call, right: Call, tolerance: float) -> bool:
+    got, expected = call.answer, right.answer
+    if got is None or expected is None or (call.parts and not right.parts):
+        return False
+    return got.shape == expected.shape and not differences(got, expected, tolerance)

@@ -3,7 +3,7 @@
 import dis
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from numbers import Number
 from types import CodeType, FunctionType
@@ -56,7 +56,7 @@ class Slips:
     f: Code
     solution: Code
     attempt: Attempt
-    expected: Sequence[Array]
+    rights: Sequence[Call]  # what the solution did in the attempt's cases
 
     def plain(self) -> Mistake | None:
         """Those that say more than any of an exercise's own."""
@@ -101,8 +101,12 @@ class Slips:
 
     @property
     def _wrong(self) -> list[Call]:
-        each = zip(self.attempt.calls, self.expected, strict=True)
-        return [call for call, right in each if not self._is(call, right)] or [*self.attempt.calls]
+        each = zip(self.attempt.calls, self.rights, strict=True)
+        return [call for call, right in each if not self._is(call, right)]
+
+    @property
+    def _expected(self) -> list[Array]:
+        return [right.answer for right in self.rights if right.answer is not None]
 
     def _unused(self, globals_only: bool = False) -> Mistake | None:
         names = list(self.attempt.cases[0])
@@ -121,12 +125,12 @@ class Slips:
 
     def _memory(self) -> Mistake | None:
         answers = [call.answer for call in self.attempt.calls if call.answer is not None]
-        if len(answers) < max(2, len(self.expected)):
+        if len(answers) < max(2, len(self.rights)):
             return None
         once, again = (run(self.f, self.attempt.cases[0]).answer for _ in range(2))
         if once is None or again is None or np.array_equal(once, again):
             return None
-        pairs = list(zip(pairwise(answers), self.expected[1:], strict=True))
+        pairs = list(zip(pairwise(answers), self._expected[1:], strict=True))
         if all(
             new.size == old.size + right.size
             and np.array_equal(new.ravel()[: old.size], old.ravel())
@@ -142,11 +146,10 @@ class Slips:
         return None
 
     def _integers(self) -> Mistake | None:
-        each = zip(self.attempt.calls, self.expected, strict=True)
-        telling = (
-            np.unique(np.trunc(np.hstack([right.ravel() for right in self.expected]))).size > 3
-        )
-        if telling and all(self._is(call, np.trunc(right)) for call, right in each):
+        cut = [np.trunc(answer) for answer in self._expected]
+        telling = np.unique(np.hstack([answer.ravel() for answer in cut])).size > 3
+        each = zip(self.attempt.calls, self.rights, cut, strict=True)
+        if telling and all(self._is(call, replace(right, answer=a)) for call, right, a in each):
             return INTEGER
         if self._mended("i", lambda array: array.astype(float)):
             return Mistake("integer", f"It is right when it is given floats. {INTEGER.hint}")
@@ -161,7 +164,10 @@ class Slips:
         return Mistake("broadcast", f"{fact} {BROADCAST.hint}")
 
     def _mended(self, kind: str, change: Code) -> bool:
-        """Whether it is right in every case once the arrays of one kind are changed."""
+        """Whether changing the arrays of one kind makes it right in every case.
+
+        A function that keeps something between calls may be right at a second try as it is.
+        """
 
         def changed(value: Any) -> Any:
             return (
@@ -170,13 +176,16 @@ class Slips:
                 else value
             )
 
-        return all(
-            self._is(run(self.f, {name: changed(value) for name, value in case.items()}), right)
-            for case, right in zip(self.attempt.cases, self.expected, strict=True)
-        )
+        def passes(given: Code) -> bool:
+            return all(
+                self._is(run(self.f, {name: given(value) for name, value in case.items()}), right)
+                for case, right in zip(self.attempt.cases, self.rights, strict=True)
+            )
 
-    def _is(self, call: Call, expected: Array) -> bool:
-        return is_right(call, expected, self.attempt.tolerance)
+        return passes(changed) and not passes(lambda value: value)
+
+    def _is(self, call: Call, right: Call) -> bool:
+        return is_right(call, right, self.attempt.tolerance)
 
 
 def _unread(f: Code, count: int) -> dict[int, str]:

@@ -16,7 +16,7 @@ import { unpack, unpackTables } from "./unpack.js";
  * @property {(message: object) => void} send
  */
 
-const WAIT_MS = 1200; // ms
+const WAIT_MS = 1200;
 const WAITING = "Waiting for Python. If its kernel is not busy, try again, or run all the cells.";
 const GONE = "This figure has lost its kernel. Run all the cells again.";
 
