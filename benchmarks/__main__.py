@@ -13,6 +13,7 @@ PARTS = [
     "data",
     "course",
     "checks",
+    "teaching",
     "lite",
     "endurance",
 ]

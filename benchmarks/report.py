@@ -6,16 +6,22 @@ from time import perf_counter
 
 
 def seconds(
-    *jobs: Callable[[], object], rounds: int = 5, clock: Callable[[], float] = perf_counter
+    *jobs: Callable[[], object],
+    rounds: int = 5,
+    clock: Callable[[], float] = perf_counter,
+    warm: bool = True,
 ) -> list[float]:
-    """The median time of each job. They take turns, so that noise falls on all alike."""
+    """The median time of each job. They take turns, so that noise falls on all alike.
+
+    With `warm`, a first round is not counted.
+    """
     times: list[list[float]] = [[] for _ in jobs]
-    for _ in range(rounds + 1):
+    for _ in range(rounds + warm):
         for job, taken in zip(jobs, times, strict=True):
             began = clock()
             job()
             taken.append(clock() - began)
-    return [median(taken[1:]) for taken in times]  # the first round warms up
+    return [median(taken[warm:]) for taken in times]
 
 
 def row(*cells: object) -> None:

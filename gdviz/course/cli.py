@@ -89,12 +89,9 @@ def _copy(folder: Path, new_editions: bool) -> None:
 
 def _export(folder: Path, named: list[Path], lite: bool) -> None:
     from gdviz.course.export import export_site
+    from gdviz.course.notebooks import is_data
 
-    data = [
-        p
-        for p in named
-        if lite and p.suffix != ".ipynb" and (p.is_file() or p.suffix) and not p.is_dir()
-    ]
+    data = [path for path in named if lite and is_data(path)]
     own = [path for path in named if path not in data]
     if data and not own:
         print(f"No notebook is named, so this is the course, with {count(len(data), 'data file')}.")

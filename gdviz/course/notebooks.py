@@ -15,6 +15,11 @@ def named(paths: Sequence[Path]) -> list[Path]:
     return [notebook for path in paths for notebook in _at(path)]
 
 
+def is_data(path: Path) -> bool:
+    """Whether it names a file that is no notebook. A missing one counts if it has a suffix."""
+    return path.suffix != ".ipynb" and not path.is_dir() and bool(path.is_file() or path.suffix)
+
+
 def read(path: Path) -> NotebookNode:
     if not path.is_file():
         raise FileNotFoundError(f"There is no notebook {str(path)!r}.")
