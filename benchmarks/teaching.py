@@ -87,10 +87,18 @@ def own_check(rows: int, cases: int) -> None:
         versus(f"{what}, {cases} cases of {rows:,} rows; `assert_allclose`", time, peer)
 
 
+def large_answer() -> None:
+    x = np.random.default_rng(0).normal(size=(500, 500))
+    check = gd.check.make(lambda x: x**2, [(x,)], {"Look at your factors.": "scale"})
+    times = seconds(partial(check, lambda x: x**3), partial(np.allclose, x**3, x**2))
+    versus("an unknown mistake in an answer of 500 × 500; `allclose`", *times)
+
+
 def main() -> None:
     heading("ours; the peer", "gdviz", "peer", "as fast")
     own_check(3, 3)
     own_check(10_000, 100)
+    large_answer()
     with tempfile.TemporaryDirectory() as folder:
         homework(Path(folder))
         export(Path(folder))

@@ -97,3 +97,24 @@ def test_a_function_that_is_right_at_a_second_try_is_not_blamed_on_its_arrays(x)
     feedback = gd.check.make(lambda x: x.sum(), [(x,)])(lambda x: x.sum() * next(tries, 1))
     assert not feedback
     assert feedback.mistake is None
+
+
+def test_a_loop_passes_where_the_solution_gives_a_large_array_to_numpy():
+    check = gd.check.make(lambda x: x @ x, [(np.linspace(0, 1, 30_000),)])
+    assert check(lambda x: sum(each * each for each in x))
+
+
+def test_a_solution_may_take_many_steps_and_an_endless_loop_still_ends():
+    def shrink(x, steps):
+        for _ in range(steps):
+            x -= 1e-5 * x
+        return x
+
+    def endless(x, steps):
+        while True:
+            pass
+
+    check = gd.check.make(shrink, [(1.0, 25_000)])
+    assert check(lambda x, steps: x * (1 - 1e-5) ** steps)
+    assert check(shrink)
+    assert "far too long" in check(endless).message

@@ -15,7 +15,16 @@ from gdviz.course.check.blanks import NOT_TRIED, is_blank
 from gdviz.course.check.feedback import Feedback, Illustrated
 from gdviz.course.check.given import Code, Given
 from gdviz.course.check.mistakes import Attempt, Family, Mistake, is_right, multiples
-from gdviz.course.check.running import Call, Endless, Inputs, accepts, run
+from gdviz.course.check.running import (
+    MOST_WORK,
+    Call,
+    Endless,
+    Inputs,
+    Run,
+    accepts,
+    run,
+    work_allowed,
+)
 from gdviz.course.check.slips import Slips, outer_data
 
 Mistakes = Mapping[Any, Any]
@@ -38,6 +47,7 @@ class Check:
     watch: str | None
     path: Callable[..., Trace] | None
     figure: Callable[[Code], Any] | None
+    run: Run  # with `watch`, and a limit on work that suits the cases
 
     def __repr__(self) -> str:
         return f"<check of f({', '.join(self.cases[0])})>"
@@ -52,7 +62,7 @@ class Check:
         calls: list[Call] = []
         for case in self.cases:  # one endless loop is enough to wait for
             endless = calls and isinstance(calls[-1].error, Endless)
-            calls.append(calls[-1] if endless else run(f, case, self.watch))
+            calls.append(calls[-1] if endless else self.run(f, case))
         wrong = [i for i, call in enumerate(calls) if not self._is_right(call, i)]
         if not wrong:
             return self._passed(f, len(calls))
@@ -86,7 +96,7 @@ class Check:
         return Illustrated.of(feedback, driven, "Your own function drives the figure below.")
 
     def _mistake(self, f: Code, calls: list[Call], own_only: bool) -> Mistake | None:
-        attempt = Attempt(self.cases[: len(calls)], calls, self.tolerance, self.watch)
+        attempt = Attempt(self.cases[: len(calls)], calls, self.tolerance, self.watch, self.run)
         own = (mistake for mistake, wrong in self.mistakes if attempt.like(wrong))
         if own_only:
             return next(own, None)
@@ -153,20 +163,22 @@ def make(
         raise ValueError(
             f"watch must name an argument that is a function, but it is {watch!r:.60}."
         )
-    expected = [run(solution, case, watch) for case in every]
+    expected = [run(solution, case, watch, MOST_WORK) for case in every]
     for place, (case, call) in enumerate(zip(every, expected, strict=True), 1):
         if call.error:
             why = " ".join(map(str.strip, wording.failure(call.error, case)))
             raise ValueError(f"The solution fails case {place}. {why}") from None
     known = list(_listed(solution, mistakes or {}, every[0]))
-    style = label, row, tolerance, watch, path, figure
+    limited = partial(run, watch=watch, most_work=work_allowed(every, expected))
+    style = label, row, tolerance, watch, path, figure, limited
     check = Check(solution, every, expected, len(required), further[0], known, *style)
     for mistake, wrong in known:
         if inspect.isfunction(wrong) and not accepts(wrong, len(every[0])):
             raise TypeError(
                 f"The function for {mistake.hint!r} must take the solution's arguments."
             )
-        if callable(wrong) and all(check._is_right(run(wrong, c), i) for i, c in enumerate(every)):
+        calls = (limited(wrong, case) for case in every) if callable(wrong) else None
+        if calls and all(map(check._is_right, calls, range(len(every)))):
             raise ValueError(f"No case tells this mistake from the solution: {mistake.hint!r}")
     return check
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdviz.core.arrays import Array
+from gdviz.core.arrays import Array, Mask
 from gdviz.course.check.given import Code
-from gdviz.course.check.running import Call, Inputs, numbers, run
+from gdviz.course.check.running import Call, Inputs, Run, numbers
 
 _ZERO = 1e-6  # a difference that never counts, unless the whole answer is that small
 _MOVES = 1e-9  # a number that a factor changes by less is rounding
@@ -51,6 +51,7 @@ class Attempt:
     calls: Sequence[Call]
     tolerance: float
     watch: str | None
+    run: Run
 
     def like(self, wrong: Code | Family) -> bool:
         if isinstance(wrong, Family):
@@ -81,7 +82,7 @@ class Attempt:
 
     def _factors(self, family: Family, case: Inputs, call: Call) -> Array:
         """For each number that the factor changes, the factor that would give the learner's."""
-        zero, one = (run(family.wrong, case | {"": factor}, self.watch) for factor in (0.0, 1.0))
+        zero, one = (self.run(family.wrong, case | {"": factor}) for factor in (0.0, 1.0))
         if self.watch:  # with no step, a loop stays at the first point that it asks about
             low, high, got = zero.asked[:1], one.asked[1:2], call.asked[1:2]
             return (got - low) / (high - low) if got.size and high.size else np.zeros(0)
@@ -94,7 +95,7 @@ class Attempt:
             return ((got - low) / (high - low))[abs(high - low) > _MOVES * (1 + abs(low))]
 
     def _same(self, call: Call, wrong: Code, case: Inputs) -> bool:
-        other = run(wrong, case, self.watch)
+        other = self.run(wrong, case)
         if not self._close(call.asked, other.asked):
             return False
         if call.answer is None or other.answer is None:
@@ -114,14 +115,13 @@ def _size(answer: Array) -> float:
 
 
 @np.errstate(all="ignore")
-def differences(got: Array, expected: Array, tolerance: float) -> list[tuple[int, ...]]:
-    """The indices at which an answer of the right shape is wrong."""
-    wrong = ~np.isclose(got, expected, tolerance, _ZERO, equal_nan=True)
-    return [tuple(index) for index in np.argwhere(wrong).tolist()]
+def differences(got: Array, expected: Array, tolerance: float) -> Mask:
+    """Where an answer of the right shape is wrong."""
+    return ~np.isclose(got, expected, tolerance, _ZERO, equal_nan=True)
 
 
 def is_right(call: Call, right: Call, tolerance: float) -> bool:
     got, expected = call.answer, right.answer
     if got is None or expected is None or (call.parts and not right.parts):
         return False
-    return got.shape == expected.shape and not differences(got, expected, tolerance)
+    return got.shape == expected.shape and not differences(got, expected, tolerance).any()

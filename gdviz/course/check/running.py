@@ -6,10 +6,10 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -22,8 +22,11 @@ from gdviz.course.check.given import Code, Given
 
 Inputs = dict[str, Any]
 
-# A right answer takes a few thousand instructions, and returns a few dozen numbers.
-_MOST_WORK = 200_000
+# In the course, a right answer takes a few thousand instructions and returns a few dozen numbers.
+_USUAL_WORK = 200_000
+MOST_WORK = 20_000_000  # some seconds
+_WORDIER = 10  # times the solution's instructions, which a right answer may take
+_PER_NUMBER = 100  # instructions, for one that loops where the solution calls NumPy
 _MOST_ITEMS = 10_000
 _WATCHED = 4  # points. Right loops differ in whether they look at their last one.
 _LIBRARIES = (str(Path(copy.__file__).parent), f"{Path(__file__).parents[2]}{os.sep}", "<frozen")
@@ -52,9 +55,28 @@ class Call:
     asked: Array  # the first different points at which it called the watched function
     parts: tuple[int, ...] = ()  # their sizes, if its answer has parts of different shapes
     aliased: bool = False  # whether one array stands twice in its answer
+    work: int = 0  # bytecode instructions outside libraries
 
 
-def run(f: Code, inputs: Inputs, watch: str | None = None) -> Call:
+Run = Callable[[Code, Inputs], Call]
+
+
+def work_allowed(cases: Iterable[Inputs], rights: Iterable[Call]) -> int:
+    """Instructions enough for a right answer in any style, given what the solution did."""
+    each = (
+        _WORDIER * right.work + _PER_NUMBER * sum(map(_size, case.values()))
+        for case, right in zip(cases, rights, strict=True)
+    )
+    return max(_USUAL_WORK, *each)
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, list | tuple):
+        return sum(map(_size, value))
+    return size if isinstance(size := getattr(value, "size", 1), int) else 1
+
+
+def run(f: Code, inputs: Inputs, watch: str | None = None, most_work: int = _USUAL_WORK) -> Call:
     asked: list[list[float]] = []
     faults: list[str] = []
 
@@ -66,17 +88,16 @@ def run(f: Code, inputs: Inputs, watch: str | None = None) -> Call:
 
     given = inputs | {watch: replace(inputs[watch], function=watched)} if watch else inputs
     answer, error, parts, aliased = None, None, tuple[int, ...](), False
+    work = count()
     with quietly(lambda kind, _: faults.append(kind)) as printed:
         try:
-            with _work_limit():
+            with _work_limit(work, most_work):
                 result = _result_of(f, *given.values())
                 answer, parts, aliased = _read(result), _parts(result), _is_aliased(result)
         except (Exception, SystemExit, Endless) as stopped:
             error = stopped
-    points = np.hstack([[], *asked])
-    return Call(
-        answer, error, printed.getvalue(), "divide by zero" in faults, points, parts, aliased
-    )
+    points, divided = np.hstack([[], *asked]), "divide by zero" in faults
+    return Call(answer, error, printed.getvalue(), divided, points, parts, aliased, next(work))
 
 
 def answer_of(f: Code, *arguments: Any) -> Array:
@@ -116,7 +137,8 @@ def numbers(value: Any) -> Array:
     """
     if value is ...:
         raise NotImplementedError
-    if hasattr(value, "__array__") and not isinstance(value, Given):
+    floats = isinstance(value, list) and set(map(type, value)) <= {float, np.float64}
+    if floats or (hasattr(value, "__array__") and not isinstance(value, Given)):
         value = np.asarray(value)
         if value.dtype.kind in "biuf":
             return np.squeeze(value.astype(float))
@@ -167,17 +189,14 @@ def is_learners(frame: FrameType) -> bool:
 
 
 @contextmanager
-def _work_limit() -> Iterator[None]:
+def _work_limit(work: Iterator[int], most: int) -> Iterator[None]:
     """Counting work, not time, stops a loop alike on every machine, even if it calls nothing."""
-    work = 0
 
     def watch(frame: FrameType, event: str, _: Any) -> Any:
-        nonlocal work
         if event == "call" and not is_learners(frame):
             return None
         frame.f_trace_opcodes = True  # `while True: pass` never starts a new line
-        work += 1
-        if work > _MOST_WORK:
+        if next(work) > most:
             raise Endless
         return watch
 

@@ -14,7 +14,7 @@ import numpy as np
 from gdviz.core.arrays import Array
 from gdviz.course.check.given import Code, Uncalled
 from gdviz.course.check.mistakes import Attempt, Mistake, is_right
-from gdviz.course.check.running import Call, Nothing, accepts, run
+from gdviz.course.check.running import Call, Nothing, accepts
 
 INTEGER = Mistake(
     "integer",
@@ -127,7 +127,7 @@ class Slips:
         answers = [call.answer for call in self.attempt.calls if call.answer is not None]
         if len(answers) < max(2, len(self.rights)):
             return None
-        once, again = (run(self.f, self.attempt.cases[0]).answer for _ in range(2))
+        once, again = (self.attempt.run(self.f, self.attempt.cases[0]).answer for _ in range(2))
         if once is None or again is None or np.array_equal(once, again):
             return None
         pairs = list(zip(pairwise(answers), self._expected[1:], strict=True))
@@ -177,10 +177,9 @@ class Slips:
             )
 
         def passes(given: Code) -> bool:
-            return all(
-                self._is(run(self.f, {name: given(value) for name, value in case.items()}), right)
-                for case, right in zip(self.attempt.cases, self.rights, strict=True)
-            )
+            cases = ({name: given(each[name]) for name in each} for each in self.attempt.cases)
+            calls = (self.attempt.run(self.f, case) for case in cases)
+            return all(map(self._is, calls, self.rights))
 
         return passes(changed) and not passes(lambda value: value)
 

@@ -86,7 +86,7 @@ def failure(error: BaseException | None, inputs: Inputs) -> list[str]:
 
 
 def _first_wrong(got: Array, expected: Array, check: "Check") -> list[str]:
-    first = differences(got, expected, check.tolerance)[:1]
+    first = map(tuple, np.argwhere(differences(got, expected, check.tolerance))[:1].tolist())
     return [_wrong_number(_name(check.label, at), got[at], expected[at]) for at in first]
 
 
