@@ -206,6 +206,8 @@ def textbook_cross_entropy(w):
         ),
         ((textbook_cross_entropy, 0, 1), None, "out_of_steps", "no longer be computed"),
         (("-1/(x^2+y^2)", (1.242381, -0.56253953), 0.24), None, "not_a_minimum", "ever faster"),
+        (("sqrt(|x|)", 2.42, 0.01), None, "out_of_steps", "is a corner"),
+        (("(x/1000-1)^2+(100y-1)^2", (0, 0.5), 2e-5), None, "out_of_steps", "still 1000 away"),
         (("cos(x)", 0, 0.1), None, "not_a_minimum", "on a hilltop"),
         (("x^2-y^2", (1, 1)), gd.Newton(), "not_a_minimum", "on a saddle"),
         (("1-e^(-x^2)", 4, 0.1), None, "not_a_minimum", "almost level"),
@@ -215,3 +217,10 @@ def test_a_verdict_names_what_it_can(arguments, rule, status, words):
     trace = gd.descend(*arguments, rule=rule)
     assert (trace.status, words in trace.summary) == (status, True), trace.summary
     assert "Allow more steps" not in trace.summary
+
+
+@pytest.mark.parametrize("steps", [*range(990, 1010), 20_000])
+def test_swings_that_stay_put_on_a_slope_with_no_bottom_are_no_divergence(steps):
+    trace = gd.descend("(y-x^2)(y-2x^2)", (0.17193849, 0.97273393), 0.021, max_steps=steps)
+    assert abs(trace.thetas).max() < 20
+    assert trace.status in ("bouncing", "out_of_steps")

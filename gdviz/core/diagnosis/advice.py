@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from gdviz.core.descent.history import History
+from gdviz.core.descent.settings import MAX_STEPS
 from gdviz.core.diagnosis.held_out import overfits
-from gdviz.core.diagnosis.motion import climbs, no_headway, overshoots, stalled
+from gdviz.core.diagnosis.motion import climbs, no_headway, overshoots, stalled, steps_left
 from gdviz.core.diagnosis.probes import Finding
 from gdviz.core.diagnosis.quadratic import alpha_bound
 from gdviz.core.diagnosis.search import LocalGeometry
@@ -16,6 +17,7 @@ from gdviz.core.notation import count, show, show_exactly
 _SLOW = 1000  # steps. A run that needs more deserves advice even though it converged.
 _FALLEN = 0.1  # of J at the start: a run that gets below this has not crawled
 _DECAYED = 1e-3  # of a schedule's first α
+_CORNER = "The minimum is a corner, where the slope does not shrink."
 
 # How to act on advice where it is read. A remedy that a place lacks is not offered there.
 Remedies = Mapping[str, str]
@@ -115,15 +117,26 @@ def _is_all_right(history: History) -> bool:
 
 
 def _why_it_is_slow(history: History, judgement: Judgement, remedies: Remedies) -> str:
-    if stalled(history) and not at_hand(history, judgement.geometry.lowest):
+    minimum = judgement.geometry.lowest
+    if _hops_over_a_corner(history, judgement.geometry):
+        return f"{_CORNER} {remedies.get('decay', '')}".strip()
+    if stalled(history) and not at_hand(history, minimum):
         if history.alphas[-1] < _DECAYED * history.alphas[0]:
             return "α has decayed to almost nothing, so θ has stopped."
         return "θ has all but stopped moving, though J still has a slope there."
     if history.losses[-1] > history.losses[history.steps // 2] or "more steps" not in remedies:
         return ""
-    if no_headway(history, judgement.geometry.lowest):
+    if no_headway(history, minimum) or (history.steps and steps_left(history, minimum) > MAX_STEPS):
         return ""
-    return "That is close. " * at_hand(history, judgement.geometry.lowest) + remedies["more steps"]
+    return "That is close. " * at_hand(history, minimum) + remedies["more steps"]
+
+
+def _hops_over_a_corner(history: History, geometry: LocalGeometry) -> bool:
+    """With more parameters, a run that is not there yet may be zig-zagging down a crease."""
+    run, there = history.settings, len(geometry.lowest) == 1 or at_hand(history, geometry.lowest)
+    if run.schedule or run.rule.adaptive or run.rule.chooses_alpha:  # its hops may shrink
+        return False
+    return geometry.corner and there and overshoots(history, (history.steps + 3) // 4)
 
 
 def _try(history: History, best: Outcome) -> str:
@@ -151,7 +164,7 @@ def _why_it_bounces(history: History, judgement: Judgement, remedies: Remedies) 
     if run.batch_size:
         return f"Each batch pulls its own way. {decay}".strip()
     if judgement.geometry.corner:
-        return f"The minimum is a corner, where the slope does not shrink. {decay}".strip()
+        return f"{_CORNER} {decay}".strip()
     if run.rule.adaptive:
         return f"{run.rule.name} rescales its steps, so they do not shrink with the slope."
     return ""

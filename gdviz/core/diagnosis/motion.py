@@ -63,6 +63,13 @@ def no_headway(history: History, place: Array) -> tuple[int, float] | None:
     return (step, then - now) if then - now <= hardly else None
 
 
+def steps_left(history: History, place: Array) -> float:
+    """How many steps it would take to get to `place`, at the pace of the run's last part."""
+    late = min(history.steps, max(1, history.steps // _LATE))
+    then, now = (length(history.thetas[:, k] - place) for k in (-1 - late, -1))
+    return late * now / (then - now) if then > now else np.inf
+
+
 def climbs(history: History) -> bool:
     """Whether it has steps enough to tell, and each of them sets off uphill."""
     moves = np.diff(history.thetas)
@@ -151,7 +158,9 @@ def _far_and_speeding(history: History, geometry: LocalGeometry) -> bool:
     if highest and history.steps >= _TREND and (np.diff(history.losses[half:]) > 0).all():
         return True  # a steady climb need not gather speed
     speeding = last[-1] >= _SPEEDING * _step_lengths(thetas[:, half : half + 2])[0]
-    return bool(speeding and (highest or geometry.finding is Finding.FALLING))
+    # On a slope with no bottom, a run may still be caught in swings that get it nowhere.
+    lowest = history.losses.argmin() >= history.steps - 1
+    return bool(speeding and (highest or (lowest and geometry.finding is Finding.FALLING)))
 
 
 def _bursts(history: History) -> bool:

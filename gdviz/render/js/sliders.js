@@ -17,6 +17,15 @@ export function nearestStop(stops, value) {
   );
 }
 
+/**
+ * With every digit, but not with a long row of zeros.
+ * @param {number} value
+ */
+function exactly(value) {
+  const [plain, short] = [String(value), value.toExponential().replace("+", "")];
+  return Math.abs(value) >= 1e6 && short.length < plain.length ? short : plain;
+}
+
 export class SliderView {
   /**
    * @param {Slider} slider
@@ -56,7 +65,7 @@ export class SliderView {
     this.box.onchange = () => {
       const typed = this.box.value.trim();
       const value = typed ? Number(typed.normalize("NFKC").replaceAll("−", "-")) : NaN;
-      this.box.value = String(this.value);
+      this.box.value = exactly(this.value);
       if (Number.isFinite(value)) onMove(value, true);
       else onMistake(`${label} must be a number such as 0.25, not “${typed}”.`);
     };
@@ -105,7 +114,7 @@ export class SliderView {
     if (value === this.value) return;
     this.value = value;
     this.range.valueAsNumber = nearestStop(this.stops, value);
-    this.box.value = this.choices[value] ?? String(value);
+    this.box.value = this.choices[value] ?? exactly(value);
     this.range.setAttribute("aria-valuetext", this.box.value);
     const letters = Math.max(this.box.value.length, ...this.choices.map((name) => name.length));
     this.box.style.minWidth = letters > 8 ? `${letters + 2}ch` : "";
