@@ -199,8 +199,11 @@ function letter(pen, text, [x, y], halo, { colours, unit }) {
 function paintText(pen, mark, at, to, look) {
   if (!isInside(at, 0) || to.box[3] < mark.room * look.unit) return;
   const [[x, y], [nextX, nextY]] = [0, at[0].length - 1].map((i) => place(at, i, to));
+  const [right, up] = mark.offset.map((pixels) => pixels * look.unit);
+  // Words that follow a moving point change sides at the edge, where the canvas would cut them.
+  const cut = mark.trail && (x + right < to.box[0] || x + right > to.box[0] + to.box[2]);
   pen.save();
-  pen.translate(x + mark.offset[0] * look.unit, y - mark.offset[1] * look.unit);
+  pen.translate(cut ? x - right : x + right, y - up);
   pen.rotate(Math.atan2(nextY - y, nextX - x));
   pen.font = `${mark.size * look.unit}px ${look.font}`;
   [pen.textAlign, pen.textBaseline] = ["center", "middle"];
