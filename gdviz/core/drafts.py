@@ -19,8 +19,15 @@ def drafts_in(folder: Path) -> Iterator[Path]:
 
 
 def move(draft: Path, target: Path) -> None:
-    try:
+    with replacing(target):
         draft.replace(target)
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[None]:
+    """Put a refusal in plain words. Windows refuses while another program has `target` open."""
+    try:
+        yield
     except PermissionError as error:
         raise PermissionError(
             f"{target.name} cannot be replaced, and is as it was. If it is open in another "

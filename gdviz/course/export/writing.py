@@ -3,9 +3,10 @@
 import os
 import shutil
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
-from gdviz.core.drafts import drafts_in, move
+from gdviz.core.drafts import drafts_in, move, replacing
 
 SIGNATURE = '<!doctype html>\n<!-- Written by "gdviz export", which may replace this file. -->\n'
 
@@ -33,11 +34,26 @@ def write(folder: Path, pages: Mapping[str, bytes], trees: Mapping[str, Path]) -
             (drafts / name).write_bytes(html)
         for name, tree in trees.items():
             _copy(tree, drafts / name)
-        for name in trees:
-            if (folder / name).exists():
-                (folder / name).replace(drafts / f"old-{name}")
-        for name in (*trees, *pages):
-            move(drafts / name, folder / name)
+        (old := drafts / "old").mkdir()
+        with ExitStack() as undo:  # Windows may refuse any one of these, if it is in use
+            for name in (*trees, *pages):
+                _swap(drafts / name, folder / name, old / name, undo)
+            undo.pop_all()
+
+
+def _swap(draft: Path, target: Path, old: Path, undo: ExitStack) -> None:
+    """Put `draft` at `target`, keep what was there as `old`, and tell `undo` the way back."""
+    if target.is_dir():
+        with replacing(target):
+            target.replace(old)
+        undo.callback(old.replace, target)
+    elif target.exists():
+        shutil.copyfile(target, old)  # not moved, so that the page is never missing
+    move(draft, target)
+    if old.is_file():
+        undo.callback(old.replace, target)
+    else:
+        undo.callback(target.replace, draft)
 
 
 def _copy(tree: Path, target: Path) -> None:
@@ -50,5 +66,5 @@ def _copy(tree: Path, target: Path) -> None:
 def is_ours(file: Path) -> bool:
     if file.is_symlink() or not file.is_file():
         return False
-    with file.open(encoding="utf-8", errors="replace") as text:
+    with replacing(file), file.open(encoding="utf-8", errors="replace") as text:
         return text.read(len(SIGNATURE)) == SIGNATURE
