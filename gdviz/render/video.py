@@ -106,7 +106,8 @@ def write_gif(path: Path, picture: Picture, count: int) -> None:
         "transparency": _CLEAR,
         "disposal": 1,
     }
-    next(changes).save(path, save_all=True, append_images=changes, **options)
+    with path.open("wb") as file:  # if interrupted, Pillow would leave its own open
+        next(changes).save(file, "GIF", save_all=True, append_images=changes, **options)
 
 
 def _changes(images: Iterator[Image.Image]) -> Iterator[Image.Image]:
