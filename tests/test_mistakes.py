@@ -74,7 +74,7 @@ def test_a_wrong_sign_is_named_however_far_it_ran():
 def test_an_alpha_that_is_too_large_is_called_so():
     limit = 1 / np.linalg.eigvalsh([[x @ x, x.sum()], [x.sum(), 3]])[-1]
     trace = walk(UPDATES[0][1], 0.02, 30)
-    assert f"α = 0.02. That is too large. α must stay under {limit - 5e-6:.4g}" in trace.summary
+    assert f"α = 0.02. Your α is too large. α must stay under {limit - 5e-6:.4g}" in trace.summary
     assert gd.descend(loss, (2, 2), trace.suggested_alpha).status == "converged"
     assert "too large" not in walk(UPDATES[0][1], 0.01, 30).summary
 
@@ -125,3 +125,29 @@ def test_gradients_that_pile_up():
     total = np.zeros(2)
     trace = walk(lambda t, alpha, _: t - alpha * np.add(total, slope(t), total), 0.001, 50)
     assert trace.mistake is None and "zero_grad" in trace.summary
+
+
+@pytest.mark.parametrize("steps", [14, 20, 100, 400])
+@pytest.mark.parametrize("least", [0, 1])
+def test_a_normalized_or_clipped_gradient_is_not_taken_for_a_stale_one(steps, least):
+    points = [np.array([3.0, 1.0])]
+    for _ in range(steps):
+        gradient = 2 * points[-1]
+        points.append(points[-1] - 0.01 * gradient / max(least, np.linalg.norm(gradient)))
+    assert gd.Trace.from_points("x^2+y^2", points).mistake is None
+
+
+def test_pytorch_is_told_that_its_learning_rate_is_half_of_alpha():
+    torch = pytest.importorskip("torch")
+    x, y = torch.tensor([[0.0], [1.0], [2.0]]), torch.tensor([[1.0], [3.0], [4.0]])
+    torch.manual_seed(0)
+    model = torch.nn.Linear(1, 1)
+    optimizer = torch.optim.SGD(model.parameters(), lr=0.5)
+    record = gd.Recorder(gd.Regression(x.numpy(), y.numpy()), [model.bias, model.weight])
+    for _ in range(10):
+        optimizer.zero_grad()
+        torch.nn.MSELoss()(model(x), y).backward()
+        optimizer.step()
+        record([model.bias, model.weight])
+    assert record.trace.alpha == 1
+    assert "lr is α/2" in record.trace.summary

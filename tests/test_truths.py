@@ -224,3 +224,66 @@ def test_swings_that_stay_put_on_a_slope_with_no_bottom_are_no_divergence(steps)
     trace = gd.descend("(y-x^2)(y-2x^2)", (0.17193849, 0.97273393), 0.021, max_steps=steps)
     assert abs(trace.thetas).max() < 20
     assert trace.status in ("bouncing", "out_of_steps")
+
+
+@pytest.mark.parametrize(
+    ("formula", "start", "alpha", "true"),
+    [
+        ("sqrt(|y-x^2|)+0.1(x-1)^2", (-1, 2), 0.01, (1, 1)),
+        ("100sqrt(|y-0.01x^2|)+0.01|x+10|", (-7, 1), 0.001, (-10, 1)),  # Bukin's sixth function
+        ("sqrt(|x^2+y^2-1|)+0.1x", (1, 1), 0.01, (-1, 0)),
+    ],
+)
+def test_a_groove_that_still_falls_is_no_minimum(formula, start, alpha, true):
+    trace = gd.descend(formula, start, alpha, max_steps=500)
+    assert trace.minimum is None or trace.minimum == approx(true, abs=0.01)
+    assert trace.minimum is not None or "minimum" not in trace.summary
+
+
+def test_a_cusp_that_stands_alone_is_a_minimum():
+    assert gd.descend("sqrt(|x|)+sqrt(|y-1|)", (1, 2), 0.01).minimum == approx((0, 1), abs=1e-6)
+
+
+def test_a_long_way_in_one_parameter_does_not_hide_another():
+    assert gd.descend("(x-1000)^2+1e-6(y-5)^2", (0, 1), 0.1).status == "stopped_early"
+
+
+def test_an_end_that_is_only_close_is_not_called_the_minimum():
+    assert f"minimum at x = {(1e-5 / 3) ** 0.5:.4g}:" in gd.descend("x^3-1e-5x", 1, 0.05).summary
+
+
+def test_the_edge_of_a_narrow_floor_is_a_minimum():
+    trace = gd.descend("relu(|x|-0.004)^2", 0.105, 0.1, tol=1e-12)
+    assert (trace.status, trace.minimum) == ("converged", approx(0.004))
+
+
+@pytest.mark.parametrize("schedule", [lambda k: 15 / (k + 1), lambda k: 2 * 0.99**k])
+def test_swings_that_die_down_as_alpha_decays_are_no_divergence(schedule):
+    x, steps = 4.0, 0
+    while abs(2 * x) > 1e-5:
+        x, steps = x - schedule(steps) * 2 * x, steps + 1
+    trace = gd.descend("x^2", 4, schedule)
+    assert (trace.status, trace.steps) == ("converged", steps)
+
+
+def test_a_run_that_creeps_back_from_a_leap_is_not_running_away():
+    trace = gd.descend("e^x-100x", 0, 0.2)
+    assert trace.status == "out_of_steps"
+    assert np.diff(trace.thetas[2:]) == approx(20)
+
+
+def test_a_valley_that_a_run_only_passes_is_not_its_goal():
+    trace = gd.descend("x+2sin(x)", 0, 5)
+    assert trace.theta < trace.thetas[-100] - 100
+    assert trace.minimum is None
+
+
+def test_an_alpha_that_only_hits_the_minimum_by_luck_is_not_advised():
+    huber = gd.descend(lambda x: x * x if abs(x) < 1 else 2 * abs(x) - 1, 10, 1.2)
+    assert huber.suggested_alpha <= 1
+
+
+def test_a_run_that_was_thrown_onto_a_plateau_gets_another_alpha():
+    trace = gd.descend("1/x^12-1/x^6", 2, 3.3)
+    again = gd.descend("1/x^12-1/x^6", 2, trace.suggested_alpha)
+    assert (trace.status, again.theta) == ("not_a_minimum", approx(2 ** (1 / 6), rel=1e-4))

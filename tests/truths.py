@@ -191,9 +191,15 @@ SECOND = [
     Truth(
         "(xyz-1)^2",
         (0.5, 1.5),
-        lambda p: abs(p.prod() - 1) / np.linalg.norm(p.prod() / p),
+        lambda p: abs(p.prod() - 1) / np.linalg.norm(np.roll(p, 1) * np.roll(p, 2)),
         alpha=0.05,
     ),
+    Truth("sqrt(|y-x^2|)+0.1(x-1)^2", (-1.5, 1.5), at((1, 1)), alpha=0.002),
+    Truth("sqrt(|y-x^2|)+0.1x", (-1.5, 1.5), None, alpha=0.002),
+    Truth("sqrt(|x|)+sqrt(|y-1|)", (-2, 2), at((0, 1)), alpha=0.005),
+    Truth("(x-1000)^2+1e-6(y-5)^2", (-2, 2), at((1000, 5)), curvature=2),
+    Truth("relu(|x|-0.004)^2", (-0.3, 0.3), lambda p: max(0, abs(p[0]) - 0.004)),
+    Truth("e^x-100x", (-2, 6), at(np.log(100)), alpha=0.01),
 ]
 RULES = [None, None, None, gd.Momentum(), gd.Nesterov(0.5), gd.AdaGrad(), gd.RMSProp(), gd.Adam()]
 RULES += [gd.LineSearch(), gd.Newton()]

@@ -14,6 +14,7 @@ from gdviz.scenes.axes import Span, spanning
 _ASPECT = 1.2  # of a contour map whose axes have one scale
 _LOPSIDED = 12  # a region this many times as long as wide gives each axis a scale of its own
 _ALIKE = 4  # times the other's curvature, so that its contours are at most twice as narrow
+_THROWN = 1e3  # times the way to the minimum: beside such a swing, the valley would be a dot
 DEPTHS = 2  # times the path's own fall: how far below it a curve is followed
 WALLS = 3  # times the path's own fall: how much of a curve's walls is shown
 
@@ -34,6 +35,7 @@ def visible_iterates(trace: Trace) -> Array:
     """The points worth seeing: all of them, or only the first swings of a run that left."""
     thetas, start = trace.history.thetas, trace.history.thetas[:, :1]
     lost = trace.status == "diverged" or trace.geometry.finding is Finding.POLE
+    lost |= abs(thetas - start).max() > _THROWN * abs(start[:, 0] - trace.geometry.minimum).max()
     if not lost and (trace.status != "undefined" or trace.geometry.has_minimum):
         return thetas
     radius = 3 * max(1, abs(start).max())

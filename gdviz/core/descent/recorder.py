@@ -1,5 +1,6 @@
 """Record a loop that somebody else runs."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +24,7 @@ from gdviz.core.problems.function import Function
 from gdviz.core.problems.problem import Problem
 
 _TRIAL_STEPS = 10_000  # that a run of ours may take, to see if another α does better
+_HALVED = "J is half the mean squared residual, so with PyTorch's MSELoss, lr is α/2."
 
 
 class Recorder:
@@ -44,12 +46,15 @@ class Recorder:
         self._problem = problem if isinstance(problem, Problem | Function) else Function(problem)
         self._settings: RunSettings | None = None
         self._points: list[Array] = []
+        self._in_torch = False
         if start is not None:
             self(start)
 
     def __call__(self, point: Any, *_state: Any) -> None:
-        numbers = _numbers(point)
+        parts = list(point) if isinstance(point, Iterator) else point
+        numbers = _numbers(parts)
         if self._settings is None:
+            self._in_torch = _has_tensors(parts)
             vector(numbers, "The first point")
             self._settings = run_settings(self._problem, numbers, max_steps=0)
         size = len(self._settings.start)
@@ -79,6 +84,8 @@ class Recorder:
             self._settings, points, slopes, levels, unknown, Ending.OWNER, recorded=True
         )
         loop = diagnose(history)
+        if self._in_torch and loop.alpha > 0 and problem.model and not problem.model.classes:
+            loop = loop._replace(words=f"{loop.words} {_HALVED}")
         settings = replace(self._settings, alpha=loop.alpha, max_steps=max(kept, _TRIAL_STEPS))
         history = replace(history, settings=settings, alphas=np.full(kept, loop.alpha))
         history = history if fine.all() else history.cut_at(thetas[:, kept])
@@ -100,6 +107,11 @@ def recorded(problem: ProblemLike, points: Any) -> Trace:
     for point in given:
         record(point)
     return record.trace
+
+
+def _has_tensors(point: Any) -> bool:
+    parts = point if isinstance(point, list | tuple) else [point]
+    return any(hasattr(part, "detach") for part in parts)
 
 
 def _numbers(point: Any) -> Array:

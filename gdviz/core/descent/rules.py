@@ -14,6 +14,8 @@ from gdviz.core.descent.rule import Averaging, Rule, Step
 from gdviz.core.notation import round_down
 from gdviz.core.problems.problem import Objective
 
+_NO_MOVE = 1e-60  # At a corner at 0, a line search would otherwise halve a thousand times a step.
+
 
 @dataclass(frozen=True)
 class GradientDescent(Rule):
@@ -171,15 +173,17 @@ class LineSearch(Rule):
     [[3.5, -0.25], [2.625, 0.375]]
     """
 
-    def step(self, theta: Array, gradient: Array, alpha: Any, state: None, J: Objective) -> Step:
+    def step(self, theta: Array, gradient: Array, alpha: Any, state: Any, J: Objective) -> Step:
         loss, slope = J(theta), (gradient**2).sum(axis=0)
+        # The state is the gradient along which the last search failed. It would only fail again.
+        alpha = np.where((gradient == state).all(axis=0), 0, alpha)
         while True:
             trial = theta - alpha * gradient
             enough = J(trial) <= loss - 1e-4 * alpha * slope
-            # It also ends once the step is too small to move θ, or if there is no slope to follow.
-            done = enough | (trial == theta).all(axis=0) | ~np.isfinite(alpha * slope + loss)
+            stuck = abs(trial - theta).max(axis=0) < _NO_MOVE
+            done = enough | stuck | ~np.isfinite(alpha * slope + loss)
             if done.all():
-                return trial, None
+                return np.where(stuck, theta, trial), np.where(stuck, gradient, np.nan)
             alpha = np.where(done, alpha, alpha / 2)
 
     vectorized = chooses_alpha = True

@@ -13,6 +13,7 @@ _FARTHEST = 1e50  # of θ. Beyond it a point has run away, whatever J says there
 _HIGHEST = 1e100  # of J. Such numbers can still be squared and summed.
 _ROPE_UPHILL = 1e6  # of θ or of the first step
 _ROPE_DOWNHILL = 1e12  # more, for a long way downhill may be an honest journey
+_LANDED = 1e-3  # of the distance from the start. A run whose next step is shorter is not leaving.
 
 
 class Ending(Enum):
@@ -61,6 +62,9 @@ class StopTests:
             & (slope < np.inf)
         )
         ran_away = distance > np.where(losses > first, _ROPE_UPHILL * scale, _ROPE_DOWNHILL * scale)
+        if ran_away.any():  # It may come back as α decays, or from level ground that it leapt to.
+            leaps = ~(abs(np.diff(thetas, axis=0)).max(axis=1) < _LANDED * distance)
+            ran_away &= (losses <= first) | (leaps & (self._settings.schedule is None))
 
         stop, tol = self._settings.stop, self._settings.tol
         if stop == "gradient":

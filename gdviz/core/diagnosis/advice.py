@@ -24,7 +24,7 @@ Remedies = Mapping[str, str]
 IN_CODE: Remedies = {
     "standardize": "descend problem.standardized() instead.",
     "more steps": "Allow more steps.",
-    "smaller tol": "J is very flat here. Use a smaller tol.",
+    "smaller tol": "Use a smaller tol.",
     "gradient rule": 'Use stop="gradient".',
     "decay": "Let α decay.",
     "smaller alpha": "A smaller α may help.",
@@ -41,7 +41,9 @@ def wants_trials(history: History, judgement: Judgement) -> bool:
         return False
     if judgement.status == "stopped_early":
         return history.recorded or history.settings.stop in ("loss", "step")
-    return judgement.status not in ("converged", "not_a_minimum")
+    if judgement.status == "not_a_minimum":  # thrown onto level ground that is above its start
+        return bool(history.losses[-1] > history.losses[0] and judgement.geometry.has_minimum)
+    return judgement.status != "converged"
 
 
 def _has_gone_too_far(history: History, judgement: Judgement) -> bool:
@@ -61,6 +63,8 @@ def suggestion(history: History, judgement: Judgement, tried: Sequence[Outcome])
     if not wants_trials(history, judgement):
         return None
     best = best_of(tried, outcome_of(history, judgement), history.losses[0])
+    if best and judgement.status == "not_a_minimum" and best.status != "converged":
+        return None
     if best and history.recorded and judgement.status == "stopped_early":
         # Its trials may be longer than it was, so it is they that are compared.
         same = next((each for each in tried if each.alpha == history.settings.alpha), None)
@@ -78,6 +82,8 @@ def advice(
         in_doubt = is_network(history) and not _is_all_right(history)
         return [scaling] * (history.steps > _SLOW or in_doubt)
     if status == "not_a_minimum":
+        if best := suggestion(history, judgement, tried):
+            return [_try(history, best)]
         on_a_hill = geometry.has_minimum and has_lower_ground(history, geometry)
         return ["Try another start."] * on_a_hill + [scaling] * (not _is_all_right(history))
     if not run.alpha > 0:  # a loop of the user's own, whose rule we do not know
@@ -89,7 +95,7 @@ def advice(
     if _has_gone_too_far(history, judgement):
         return [*said, scaling]
     if history.recorded and status != "stopped_early" and best and best.alpha < run.alpha:
-        said.insert(0, "That is too large.")
+        said.insert(0, "Your α is too large.")
     if status == "bouncing":
         said.append(_why_it_bounces(history, judgement, remedies))
     elif status == "stopped_early":

@@ -54,6 +54,11 @@ class _Steps:
         return float(alpha), float(misfit) if np.isfinite(alpha + misfit) else np.inf
 
     @property
+    def first_slope(self) -> Array:
+        """At every step."""
+        return np.broadcast_to(self.slopes[:, :1], self.slopes.shape)
+
+    @property
     def slope_changed(self) -> bool:
         first = self.slopes[:, :1]
         return bool(abs(self.slopes - first).max() > _CHANGE * abs(first).max())
@@ -96,6 +101,11 @@ def diagnose(history: History) -> LoopDiagnosis:
             words="Each step uses the sum of all the gradients so far. Set the gradient to zero "
             "before each step: in PyTorch, with optimizer.zero_grad()."
         )
+    if taken >= _FEWEST and steps.slope_changed and steps.fit(steps.first_slope)[1] <= _FITS:
+        return LoopDiagnosis(
+            words="Every step is the same, though the gradient changes. If that is not meant, "
+            "work the gradient out afresh inside the loop."
+        )
     if climbs(history):
         return LoopDiagnosis(words="Every step goes uphill. If that is not meant, check the sign.")
     return LoopDiagnosis()
@@ -112,7 +122,7 @@ def _suspects(problem: Problem, steps: _Steps) -> Iterator[tuple[Mistake, Array,
     still = np.asarray(~steps.moves.any(axis=1) & slopes.any(axis=1))
     if still.any():
         name = names[int(np.argmax(still * abs(slopes).max(axis=1)))]
-        words = f"{name} never moves, though J has a slope in it: the update leaves it out."
+        words = f"{name} never moves, though J has a slope in it. Does the update leave it out?"
         yield "frozen", slopes * ~still[:, None], words
 
     if size <= _FEW_PARAMETERS:
@@ -129,11 +139,14 @@ def _suspects(problem: Problem, steps: _Steps) -> Iterator[tuple[Mistake, Array,
     if not steps.slope_changed:
         return
 
-    # Steps of one length in every parameter may also be sign descent, which would turn back.
+    # Sign descent has equal steps, of one length in every parameter. So has a clipped or normalized
+    # gradient, for as long as it points one way. All of these would turn back past the minimum.
     first = abs(steps.moves[steps.moves.any(axis=1), 0])
-    if np.ptp(first) > _CHANGE * first.max() or ((steps.moves * slopes).sum(axis=0) > 0).any():
+    normalized = steps.fit(slopes / np.linalg.norm(slopes, axis=0))[1] <= _FITS
+    by_signs = np.ptp(first) <= _CHANGE * first.max()
+    if not (normalized or by_signs) or ((steps.moves * slopes).sum(axis=0) > 0).any():
         words = "Every step uses the gradient at the start. Work it out afresh inside the loop."
-        yield "stale", np.broadcast_to(slopes[:, :1], slopes.shape), words
+        yield "stale", steps.first_slope, words
     words = "Each step uses the gradient of the point before. Work it out just before the update."
     yield "stale", np.hstack([slopes[:, :1], slopes[:, :-1]]), words
 

@@ -70,6 +70,19 @@ def steps_left(history: History, place: Array) -> float:
     return late * now / (then - now) if then > now else np.inf
 
 
+def leaps_on(history: History, place: Array) -> bool:
+    """Whether the run is only passing the valley of `place`, on its way over ridge after ridge."""
+    run, quarter = history.settings, history.steps // 4
+    if quarter < _TREND or run.batch_size or run.problem.quadratic or history.refused is not None:
+        return False
+    late = history.thetas[:, -quarter - 1 :]
+    lengths, moved = _step_lengths(late), length(late[:, -1] - late[:, 0])
+    ridges = (np.diff(np.sign(np.diff(history.losses[-quarter - 1 :]))) < 0).sum()
+    steady = lengths[-_TREND:].mean() > _STEADY[0] * lengths.mean()
+    far = moved > max(_ONE_WAY * lengths.sum(), _FAR * length(late[:, -1] - place))
+    return bool(history.ending is not Ending.STOP_RULE and ridges > 1 and steady and far)
+
+
 def climbs(history: History) -> bool:
     """Whether it has steps enough to tell, and each of them sets off uphill."""
     moves = np.diff(history.thetas)

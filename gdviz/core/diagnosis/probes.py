@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from gdviz.core.arrays import Array, Mask
+from gdviz.core.arrays import Array, Indices, Mask
 from gdviz.core.diagnosis import downhill
 from gdviz.core.problems.problem import Problem
 
@@ -33,6 +33,8 @@ _DIP = 1e-9  # of the fall so far: less is the search's own inexactness
 _CREASE = 8  # nudges to each side of a crease: clear of the blur of central differences
 _ASIDE = 1e-3  # of the point's size: under a pixel, and its square is still far beyond rounding
 _CREASE_ZOOMS = 12  # each four times closer, which finds a crease to far better than that square
+_CUSP = 2.6  # from one rung to the next, as |θ|^0.87 rises
+_CUSP_ZOOMS = 24  # to the last digit, for √|θ| is still 1e-8 there
 # A wall that rises as a power p of the distance passes these shares of its height at places whose
 # gaps shrink by 1000^(−1/p). An exponential's do not shrink, and a bell curve's only to 0.85.
 _SHARES = np.array([1e-6, 1e-9, 1e-12])
@@ -72,6 +74,7 @@ class Probes:
             self._moves[:, :, :, -1] += self._to_valley_floor(curvatures, axes)
         self._losses = problem.loss_over(points[:, None, None, None] + self._moves)
         self._rises = self._losses - self._levels
+        self._corner_rises = self._rises[np.isin(_POWERS, _CORNER_RUNGS)].sum(axis=1)
 
         near = _NOISY * problem.epsilon > _LADDER
         jitter = np.nan_to_num(abs(self._rises[near, :, :-1]))  # the last line may be bent
@@ -120,13 +123,27 @@ class Probes:
         return ways, lower
 
     def _off_a_crease(self, among: Mask) -> dict[int, Array]:
-        """From the top of a crease that bends, every straight line rises.
-
-        So step along each line, and come back to the crease along the line that crosses it best.
-        """
+        """From a crease that bends, every straight line rises, though the crease may fall."""
         point = np.flatnonzero(among & self._creases().any(axis=0))
         if len(self._points) == 1 or not point.size:
             return {}
+        moves, lowest = self._back_to_the_crease(point, _CREASE_ZOOMS)
+        line, lower = lowest.argmin(axis=0), lowest.min(axis=0) < self._clearly_lower[point]
+        return {int(point[i]): moves[:, line[i], i] for i in np.flatnonzero(lower)}
+
+    def _in_a_groove(self) -> Indices:
+        """The points on a cusp that goes on, no higher for all that its rounding lets us see."""
+        near, far = np.nan_to_num(self._corner_rises).max(axis=1)  # on the steepest line
+        point = np.flatnonzero((near > self.noise) & (far < _CUSP * near))
+        if len(self._points) == 1 or not point.size:
+            return point[:0]
+        moves, lowest = self._back_to_the_crease(point, _CUSP_ZOOMS)
+        size = downhill.size_of(self._points, self._starts)[point]
+        apart = np.linalg.norm(moves, axis=0) > _ASIDE * size / 10
+        return point[(apart & (lowest < (self._levels + self.noise)[point])).any(axis=0)]
+
+    def _back_to_the_crease(self, point: Indices, zooms: int) -> tuple[Array, Array]:
+        """For each line and point: a step along it and back into the crease, and J there."""
         size = downhill.size_of(self._points, self._starts)[point]
         lines = self._lines[:, :-1, point]  # the last line may be bent
         lengths = np.linalg.norm(lines, axis=0)
@@ -134,15 +151,13 @@ class Probes:
         aside, each = _finite(lines / lengths) * _ASIDE * size, np.arange(len(point))
         across = aside[:, _finite(walls).argmax(axis=0), each][:, None, None] * len(lines)
         moves, shares = aside[:, None], np.linspace(-1, 1, 9)[:, None, None]
-        for _ in range(_CREASE_ZOOMS):
+        for _ in range(zooms):
             tried = moves + across * shares
             losses = self._problem.loss_over(self._points[:, None, None, point] + tried)
             losses = np.where(np.isnan(losses), np.inf, losses)
             moves = np.take_along_axis(tried, losses.argmin(axis=0)[None, None], axis=1)
             shares = shares / 4
-        lowest = losses.min(axis=0)
-        line, lower = lowest.argmin(axis=0), lowest.min(axis=0) < self._clearly_lower[point]
-        return {int(point[i]): moves[:, 0, line[i], i] for i in np.flatnonzero(lower)}
+        return moves[:, 0], losses.min(axis=0)
 
     def _off_a_shelf(self, among: Mask) -> dict[int, Array]:
         """Where level ground ends between two rungs, it may dip before it rises."""
@@ -161,6 +176,7 @@ class Probes:
     def findings(self) -> list[Finding]:
         """What each point is, given that there is no way down from it."""
         found = np.full(len(self._levels), Finding.MINIMUM)
+        found[self._in_a_groove()] = Finding.UNKNOWN
         found[self._fades()] = Finding.FLAT
         found[self._poles()] = Finding.POLE
         for point, outside in self.edges().items():
@@ -170,11 +186,12 @@ class Probes:
 
     def corners(self) -> Mask:
         """Whether J rises in a V on the line that the run came by."""
-        return self._creases()[0]
+        near, far = self._corner_rises[:, 0]
+        return self._creases()[0] & (far > _POLE_GAIN * near)  # a jump rises no further
 
     def _creases(self) -> Mask:
         """For each line and point, whether J rises in a V."""
-        near, far = self._rises[np.isin(_POWERS, _CORNER_RUNGS)].sum(axis=1)
+        near, far = self._corner_rises
         return (near > _CLEAR * self.noise) & (far < _V * near)
 
     def edges(self) -> dict[int, Array]:

@@ -16,7 +16,8 @@ _RESTARTS = 12  # a chain of saddles and shelves is rarely longer
 _DIGITS = np.array([1, 2, 3, 5, 7, 9])  # of the way travelled, to which a minimum may be rounded
 _WALLS = 0.1  # of that way: a minimum that stands alone has walls within this distance
 _FURTHER = 100  # times a shift. One that is shorter than this share of the walls is harmless.
-_UNSEEN = 3e-3  # of that way. In a plane, a longer shift may cross a floor to one of its corners.
+_UNSEEN = 3e-3  # of that way. A longer shift may cross a floor of minima, away from the run.
+_REAL_WALL = 1e9  # times the noise. At twice the distance, even θ²⁰ is only a million times higher.
 _SPECK = 1e-16  # of that way
 _NUMBERS = 5_000  # points × parameters² that are searched together, which bounds the memory
 
@@ -95,6 +96,7 @@ def _search(problem: Problem, points: Array, starts: Array) -> list[LocalGeometr
             length, lowest, _ = downhill.scan(problem, here[:, going], ways, noise[going])
             here[:, going] += ways * np.where(lowest < levels - noise[going], length, 1)
     here = np.where(findings == Finding.MINIMUM, _rounded(problem, here, starts, noise), here)
+    corners &= findings == Finding.MINIMUM
     each = zip(findings, here.T, problem.loss(here).tolist(), corners.tolist(), strict=True)
     return [LocalGeometry(*found) for found in each]
 
@@ -120,11 +122,14 @@ def _rounded(problem: Problem, points: Array, starts: Array, noise: Array) -> Ar
     rounded = np.where(travel[:, None] > 0, rounded, points[:, None])
     shifts = rounded - points[:, None]
     beyond = np.nan_to_num(shifts / abs(shifts).max(axis=0)) * _WALLS * travel.max(axis=0)
-    around = np.stack([rounded, rounded - shifts / 2, rounded + beyond, rounded - beyond], axis=1)
-    there, between, *walls = problem.loss_over(around) - problem.loss(points) - noise
+    around = np.stack([0 * shifts, -shifts / 2, -2 * shifts, beyond, -beyond], axis=1)
+    rises = problem.loss_over(rounded[:, None] + around) - problem.loss(points) - noise
+    there, between, behind, *walls = rises
     # A shift along a floor leaves it by a rounding, which further out would pass for a wall.
     further = np.fmin(_WALLS * travel.max(axis=0) / abs(shifts).max(axis=0), _FURTHER)
     fits = (np.maximum(there, between) <= 0) & (np.fmin(*walls) > noise * further**2)
-    fits &= (len(points) == 1) | (abs(shifts).max(axis=0) <= _UNSEEN * travel.max(axis=0))
+    # A floor that only rounding has levelled has no real wall right behind its edge.
+    blurred = (len(points) == 1) & ((there + noise < 0) | (behind + noise < _REAL_WALL * noise))
+    fits &= blurred | (abs(shifts).max(axis=0) <= _UNSEEN * travel.max(axis=0))
     best = rounded[:, fits.argmax(axis=0), np.arange(len(noise))]
     return np.where(fits.any(axis=0), best, points)

@@ -15,6 +15,7 @@ from gdviz.core.notation import count, show, show_point
 # Times the same thing at the start, or 1 if that is larger. Less is shown as 0.
 _SPECK_OF_THETA = 1e-9
 _SPECK_OF_J = _SPECK_OF_THETA**2
+_SHOWN = 5e-4  # of a coordinate: its fourth digit
 _FEW = 20  # parameters, whose Hessian is quick to find
 _CLEAR = 1e-6  # of the largest curvature, or of J: a smaller one may have the wrong sign
 _RIGHT_BY = 1e-3  # of θ's size. On a bell curve's tail, the flat spot seems further off than this.
@@ -64,6 +65,9 @@ def _outcome(history: History, judgement: Judgement) -> str:
             return f"Stopped early: after {steps} {ended}, but {_left(history, geometry)}"
         case "converged" if not history.steps:
             return f"The start is already a minimum, {end}, so no step was needed."
+        case "converged" if _shows_a_gap(history, geometry):
+            bottom = place(history, geometry.lowest)
+            return f"Converged close to the minimum at {bottom}: after {steps} {ended}, at {end}."
         case "converged":
             return f"Converged to a minimum, {end}. After {steps} {ended}."
     if geometry.why:
@@ -76,6 +80,13 @@ def _outcome(history: History, judgement: Judgement) -> str:
         bottom = _spot(history, geometry.lowest, geometry.lowest_loss)
         lower = f"Further on it falls to a minimum, {bottom}."
     return f"Not a minimum: {_shape(history)} at {end}. After {steps} {ended}. {lower}"
+
+
+def _shows_a_gap(history: History, geometry: LocalGeometry) -> bool:
+    """Whether the end would be mistaken for the minimum, to the digits that a sentence gives."""
+    start, end, bottom = history.thetas[:, 0], history.thetas[:, -1], geometry.lowest
+    size = np.maximum(abs(bottom), min(1, length(start - bottom)))
+    return not is_network(history) and bool((abs(end - bottom) > _SHOWN * size).any())
 
 
 def _shape(history: History) -> str:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
 from time import process_time
 from typing import NamedTuple
 
@@ -27,6 +26,7 @@ _SLOW_SECONDS = 3  # of work, for all of those. Advice is not worth a longer wai
 _WILD = 10  # times the fall that it set out to make
 _GAIN = 0.5  # of the loss still to lose: what another α must save to be worth trying
 _LOWER = 0.8  # of J: the same where no minimum is known
+_SAME = 1e-6  # valleys whose bottoms differ by less are taken for one
 _LATE = 10  # a run's last part in so many
 _RANKS = {"converged": 0, "stopped_early": 1, "not_a_minimum": 1, "out_of_steps": 2, "bouncing": 3}
 
@@ -44,6 +44,11 @@ class Outcome(NamedTuple):
     floor: float  # the lowest loss that was found from its end
     wild: bool  # whether J rose far above its start on the way
     by_loss: bool = False  # whether runs compare by their last J alone, with no minimum to aim at
+
+    @property
+    def unsettled(self) -> bool:
+        """Whether this constant α is too large to come to rest."""
+        return self.status in ("bouncing", "diverged") and not self.scheduled
 
     @property
     def leads_somewhere(self) -> bool:
@@ -98,13 +103,14 @@ def best_of(tried: Iterable[Outcome], own: Outcome, first_loss: float) -> Outcom
     def merit(other: Outcome) -> tuple[float, ...]:
         if other.by_loss or other.status != "converged":
             return 1, other.status == "bouncing", other.loss
-        # Where the next smaller α does not settle, this one hit the minimum by luck.
-        lucky = other.wild or below.get(other.alpha) in ("bouncing", "diverged")
-        return 2 * lucky, other.steps, other.loss
+        # Where a smaller α does not settle, this one hit the minimum by luck.
+        lucky = other.wild or other.alpha > min(unsettled, default=math.inf)
+        elsewhere = not math.isclose(other.floor, own.floor, rel_tol=_SAME, abs_tol=_SAME)
+        return 2 * lucky, elsewhere, other.steps, other.loss
 
     others = [each for each in tried if each.alpha != own.alpha or own.scheduled]
     others.sort(key=lambda each: each.alpha)
-    below = {larger.alpha: smaller.status for smaller, larger in pairwise(others)}
+    unsettled = [each.alpha for each in (*others, own) if each.unsettled]
     return min(filter(is_better, others), key=merit, default=None)
 
 
@@ -122,8 +128,9 @@ def try_alphas(history: History, judgement: Judgement) -> list[Outcome]:
         return []  # the function reads a variable that has changed since
     alphas = _ladder(run.rule.default_alpha(*scales_of(run, judgement.geometry)), run.alpha)
     wave = max(1, _NUMBERS // run.numbers) if run.vectorized else _SLOW_WAVE
-    deadline = process_time() + (math.inf if run.vectorized else _SLOW_SECONDS)
-    tried: list[Outcome] = []
+    quick = run.vectorized and not run.rule.chooses_alpha  # such a step may take hundreds of J
+    deadline = process_time() + (math.inf if quick else _SLOW_SECONDS)
+    own, tried = outcome_of(history, judgement), list[Outcome]()
     with progress_bar("Trying other values of α") as report:
         for first in range(0, len(alphas), wave):
             runs, waiting = [replace(run, alpha=a) for a in alphas[first : first + wave]], []
@@ -134,8 +141,9 @@ def try_alphas(history: History, judgement: Judgement) -> list[Outcome]:
                 if share == 1 or late or any(each.ending is Ending.STOP_RULE for each in waiting):
                     tried += _outcomes(waiting)
                     waiting = []
-                    best = best_of(tried, outcome_of(history, judgement), history.losses[0])
-                    if late or (best and best.status == "converged"):
+                    best = best_of(tried, own, history.losses[0])
+                    lucky = best and own.unsettled and best.alpha > own.alpha
+                    if late or (best and best.status == "converged" and not lucky):
                         return _confirmed(tried, run, history, judgement)
     return _confirmed(tried, run, history, judgement)
 

@@ -9,7 +9,7 @@ import numpy as np
 from gdviz.core.arrays import Array
 from gdviz.core.descent.history import History
 from gdviz.core.descent.stopping import Ending
-from gdviz.core.diagnosis.motion import bouncing, length, running_away
+from gdviz.core.diagnosis.motion import bouncing, leaps_on, length, running_away
 from gdviz.core.diagnosis.probes import Finding
 from gdviz.core.diagnosis.search import LocalGeometry, search
 
@@ -23,6 +23,7 @@ Status = Literal[
     "stopped_early",
 ]
 _AT_HAND = 0.01  # of the way from the start: two or three pixels in a picture of the run
+_APART = 0.1  # of a coordinate, or of 1: a gap that shows on an axis of its own
 _PRINTED = 1e-6  # of θ. A start that was copied from six printed digits counts as being there.
 _FLAT = 1e-3  # of the run's steepest slope
 # In a bowl the slope only eases on the way down. If the mean slope from the end to the lowest
@@ -59,13 +60,17 @@ def judge(histories: Sequence[History]) -> list[Judgement]:
     if some:
         searched = search(problem, np.where(cut, starts, ends)[:, some], starts[:, some])
         for index, geometry in zip(some, searched, strict=True):
-            found[index] = _at_an_edge(histories[index], geometry)
+            if not (geometry.has_minimum and leaps_on(histories[index], geometry.lowest)):
+                found[index] = _at_an_edge(histories[index], geometry)
     return [Judgement(_status(*each), each[1]) for each in zip(histories, found, strict=True)]
 
 
 def at_hand(history: History, place: Array) -> bool:
     """Whether the path ends within a hundredth of the way from its start to `place`."""
-    left, way = length(history.thetas[:, -1] - place), length(history.thetas[:, 0] - place)
+    lefts, ways = abs(history.thetas[:, -1] - place), abs(history.thetas[:, 0] - place)
+    if ((lefts > ways / 2) & (lefts > _APART * np.maximum(1, abs(place)))).any():
+        return False  # one parameter's long way must not hide that another has hardly set off
+    left, way = length(lefts), length(ways)
     return left <= _AT_HAND * way or max(left, way) <= _PRINTED * length(place)
 
 

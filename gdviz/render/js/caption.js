@@ -25,6 +25,15 @@ export function fillLegend(legend, layout) {
   legend.replaceChildren(...entries);
 }
 
+/**
+ * So that no line ends inside "α = 0.5".
+ * @param {string} text
+ */
+function unbroken(text) {
+  const parts = text.split(/(\S{1,12} = \S{1,12})/);
+  return parts.map((part, i) => (i % 2 ? element("span", "unbroken", {}, part) : part));
+}
+
 export class Caption {
   /** @param {Scene} scene */
   constructor(scene) {
@@ -95,7 +104,7 @@ export class Caption {
       key.style.color = `var(--gdviz-${label ? colour : outcome})`;
       const words = label
         ? [element("b", "", {}, label), revealed ? `: ${brief}` : ""]
-        : [revealed ? text : "What will happen? Make a guess, then press play."];
+        : unbroken(revealed ? text : "What will happen? Make a guess, then press play.");
       const entry = element("div", label ? "runner" : "verdict", {}, key, ...words);
       if (revealed) entry.dataset.status = status;
       if (revealed && label) entry.title = text;
