@@ -23,7 +23,8 @@ export function nearestStop(stops, value) {
  */
 function exactly(value) {
   const [plain, short] = [String(value), value.toExponential().replace("+", "")];
-  return !(Math.abs(value) >= 1e-4 && Math.abs(value) < 1e6) && short.length < plain.length ? short : plain;
+  const usual = Math.abs(value) >= 1e-4 && Math.abs(value) < 1e6;
+  return !usual && short.length < plain.length ? short : plain;
 }
 
 export class SliderView {
