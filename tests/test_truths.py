@@ -287,3 +287,17 @@ def test_a_run_that_was_thrown_onto_a_plateau_gets_another_alpha():
     trace = gd.descend("1/x^12-1/x^6", 2, 3.3)
     again = gd.descend("1/x^12-1/x^6", 2, trace.suggested_alpha)
     assert (trace.status, again.theta) == ("not_a_minimum", approx(2 ** (1 / 6), rel=1e-4))
+
+
+def test_a_run_that_was_thrown_far_up_a_wall_is_not_told_that_there_is_no_minimum():
+    loss, options = "|x-y|+0.1(x+y)^2", {"stop": None, "max_steps": 1}
+    trace = gd.descend(loss, (1, -3), rule=lambda theta, *_: np.array([8e16, -8e16]), **options)
+    assert "no minimum" not in trace.summary
+
+
+def test_rounding_at_a_flat_bottom_is_no_shelf():
+    expanded = gd.Function("x^4-4x^3+6x^2-4x+1").formula.loss
+    options = {"rule": gd.Newton(), "stop": None, "max_steps": 1000}
+    trace = gd.descend(lambda t: expanded(t), -0.23868277319683373, 0.075, **options)
+    assert trace.theta == approx(1, abs=1e-3)
+    assert trace.status == "converged"

@@ -191,7 +191,7 @@ SECOND = [
     Truth(
         "(xyz-1)^2",
         (0.5, 1.5),
-        lambda p: abs(p.prod() - 1) / np.linalg.norm(np.roll(p, 1) * np.roll(p, 2)),
+        lambda p: abs(p.prod() - 1) / np.linalg.norm(p.prod() / p),
         alpha=0.05,
     ),
     Truth("sqrt(|y-x^2|)+0.1(x-1)^2", (-1.5, 1.5), at((1, 1)), alpha=0.002),

@@ -63,10 +63,8 @@ def search(problem: Problem, points: Array, starts: Array | None = None) -> list
 
 
 def _search(problem: Problem, points: Array, starts: Array) -> list[LocalGeometry]:
-    here, tops = (
-        _without_specks(problem, points, starts),
-        np.fmax(problem.loss(starts), problem.loss(points)),
-    )
+    here, first_levels = _without_specks(problem, points, starts), problem.loss(starts)
+    tops = np.fmax(first_levels, problem.loss(points))
     findings = np.full(points.shape[1], Finding.UNKNOWN)
     noise, corners = np.zeros(len(tops)), np.zeros(len(tops), bool)
     going, rounds = np.arange(len(tops)), count(1)
@@ -80,7 +78,8 @@ def _search(problem: Problem, points: Array, starts: Array) -> list[LocalGeometr
                 lambda: report(1 - 0.9 ** next(rounds)),  # most searches take some twenty
             )
             gone = downhill.beyond_horizon(here[:, going], levels, starts[:, going])
-            findings[going[gone]] = Finding.FALLING
+            # A run may have been thrown so far up a wall that the search begins past the horizon.
+            findings[going[gone & (levels < first_levels[going])]] = Finding.FALLING
             going, levels = going[resting & ~gone], levels[resting & ~gone]
             if not going.size:
                 break

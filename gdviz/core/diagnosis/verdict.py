@@ -138,4 +138,8 @@ def _false_floor(history: History, geometry: LocalGeometry) -> bool:
     if (abs(end - geometry.lowest) <= _BLUR * problem.nudges(end[:, None])[:, 0]).all():
         return False
     fall, gap = history.losses[-1] - geometry.lowest_loss, length(end - geometry.lowest)
+    # Terms that cancel, as in an expanded (θ − 1)⁴, leave more rounding than so small a J would.
+    rounding = _BEYOND_ROUNDING * problem.epsilon * abs(history.losses[0])
+    if fall < rounding and at_hand(history, geometry.lowest):
+        return False
     return bool(fall > _STEEPER * length(_slope(history)) * gap)
