@@ -290,8 +290,7 @@ def test_a_run_that_was_thrown_onto_a_plateau_gets_another_alpha():
 
 
 def test_a_run_that_was_thrown_far_up_a_wall_is_not_told_that_there_is_no_minimum():
-    loss, options = "|x-y|+0.1(x+y)^2", {"stop": None, "max_steps": 1}
-    trace = gd.descend(loss, (1, -3), rule=lambda theta, *_: np.array([8e16, -8e16]), **options)
+    trace = gd.Trace.from_points("|x-y|+0.1(x+y)^2", [(1, -3), (8e16, -8e16), (8e16, -8e16)])
     assert "no minimum" not in trace.summary
 
 
@@ -301,3 +300,8 @@ def test_rounding_at_a_flat_bottom_is_no_shelf():
     trace = gd.descend(lambda t: expanded(t), -0.23868277319683373, 0.075, **options)
     assert trace.theta == approx(1, abs=1e-3)
     assert trace.status == "converged"
+
+
+def test_a_run_that_flies_off_is_shown_the_valley_of_its_start():
+    trace = gd.descend("x^2+10sin(x)", 4.5, 2.6, max_steps=8)
+    assert (trace.status, trace.minimum) == ("diverged", approx(3.8375, abs=1e-4))

@@ -235,7 +235,8 @@ def falsehoods(truth, call):
     start, end = np.atleast_1d(trace.thetas[0]), np.atleast_1d(trace.theta)
     status, summary, found = trace.status, trace.summary, trace.minimum
     cut = "cut short" in summary or status == "undefined" or "very first step" in summary
-    origin, off = start if cut else end, truth.off or (lambda _: np.inf)
+    flown = status == "diverged" and trace.loss > trace.losses[0]
+    origin, off = start if cut or flown else end, truth.off or (lambda _: np.inf)
     # Rounding blurs a flat bottom on a raised floor, and central differences a corner.
     blur = 3e-3 * min(1, np.ptp(truth.starts)) + 1e-9 * np.linalg.norm(origin)
 

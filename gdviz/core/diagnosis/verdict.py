@@ -36,7 +36,7 @@ DEAR = 20  # parameters. With more, each search counts, and one point by point t
 
 class Judgement(NamedTuple):
     status: Status
-    geometry: LocalGeometry  # downhill from the run's end or, if it was cut short, from its start
+    geometry: LocalGeometry  # downhill from the run's end or, if it failed or flew off, its start
 
 
 @np.errstate(all="ignore")
@@ -62,7 +62,13 @@ def judge(histories: Sequence[History]) -> list[Judgement]:
         for index, geometry in zip(some, searched, strict=True):
             if not (geometry.has_minimum and leaps_on(histories[index], geometry.lowest)):
                 found[index] = _at_an_edge(histories[index], geometry)
-    return [Judgement(_status(*each), each[1]) for each in zip(histories, found, strict=True)]
+    statuses = list(map(_status, histories, found))
+    # Like one that was cut short, a run that flew off uphill has left the valley that matters.
+    uphill = [i for i in some if not cut[i] and histories[i].losses[-1] > histories[i].losses[0]]
+    if left := [i for i in uphill if statuses[i] == "diverged"]:
+        for index, geometry in zip(left, search(problem, starts[:, left]), strict=True):
+            found[index] = geometry
+    return list(map(Judgement, statuses, found))
 
 
 def at_hand(history: History, place: Array) -> bool:
