@@ -99,7 +99,7 @@ def recorded(problem: ProblemLike, points: Any) -> Trace:
     given = list(points.to_numpy() if hasattr(points, "to_numpy") else points)
     if not given:
         raise ValueError("points is empty. It needs the start, and then θ after each step.")
-    if len(given) > 2 and np.ndim(_numbers(given[-1])) and all(p is given[-1] for p in given[1:]):
+    if len(given) > 2 and _can_change(given[-1]) and all(p is given[-1] for p in given[1:]):
         raise ValueError(
             "Every point is one and the same array, which the loop changed in place, so its "
             "earlier values are lost. Append theta.copy() instead."
@@ -107,6 +107,10 @@ def recorded(problem: ProblemLike, points: Any) -> Trace:
     for point in given:
         record(point)
     return record.trace
+
+
+def _can_change(point: Any) -> bool:
+    return any(map(_can_change, point)) if isinstance(point, tuple) else not np.isscalar(point)
 
 
 def _has_tensors(point: Any) -> bool:
