@@ -1,6 +1,5 @@
 """A teacher's commands and a check of their own, each beside the nearest other way to do it."""
 
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -44,14 +43,12 @@ def export(folder: Path) -> None:
     cells = [nbformat.v4.new_code_cell(code) for code in OWN]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "own.ipynb")
     run(folder, "gdviz", "export", "warm", "own.ipynb", "--lite")  # fills the cache of downloads
-    shutil.copytree(lessons()[0].parent, folder / "course")
-    for what, given in (("one small notebook", "own.ipynb"), ("the course", "course")):
-        files = sorted((folder / given).glob("*.ipynb")) or [given]
-        pages = "--to=html", "--execute", "--output-dir=pages{}", *files
+    for what, given in (("one small notebook", ["own.ipynb"]), ("the course", lessons())):
+        pages = "--to=html", "--execute", "--output-dir=pages{}", *given
         jobs = (
-            partial(run, folder, "gdviz", "export", "site{}", given),
+            partial(run, folder, "gdviz", "export", "site{}", *given),
             partial(run, folder, "jupyter-nbconvert", *pages),
-            partial(run, folder, "gdviz", "export", "site{}", given, "--lite"),
+            partial(run, folder, "gdviz", "export", "site{}", *given, "--lite"),
         )
         ours, peer, lite = seconds(*jobs, rounds=1, warm=False)
         versus(f"`gdviz export`, {what}; `nbconvert --execute`", ours, peer)

@@ -4,6 +4,7 @@ import base64
 import json
 import subprocess
 import sys
+import warnings
 import zlib
 from pathlib import Path
 
@@ -406,3 +407,21 @@ def test_exporting_one_by_one_links_the_pages_as_exporting_together_does(
     (apart / "week 10.html").unlink()
     export_site(apart, [write(tmp_path / "week11.ipynb")])
     assert read(apart / "week2.html").select_one("[rel=next]")["href"] == "week11.html"
+
+
+def test_a_teachers_notebook_finds_the_file_that_the_one_before_wrote(tmp_path):
+    writer = write(tmp_path / "a.ipynb", code("import time; time.sleep(1)\nopen('x', 'w').close()"))
+    reader = write(tmp_path / "b.ipynb", code("import os\nprint('found' * os.path.exists('x'), 7)"))
+    export_site(tmp_path / "site", [writer, reader])
+    assert "found 7" in read(tmp_path / "site/b.html").text
+
+
+def test_the_export_holds_back_the_warning_that_zmq_gives_on_windows(tmp_path, monkeypatch):
+    def run(notebook, *_):
+        warnings.warn("Proactor event loop does not implement add_reader", RuntimeWarning, 1)
+        return notebook, []
+
+    monkeypatch.setattr(site, "run", run)
+    with warnings.catch_warnings(record=True, action="always") as given:
+        export_site(tmp_path, [Path("00")])
+    assert not [each for each in given if "Proactor" in str(each.message)]

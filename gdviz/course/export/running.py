@@ -45,11 +45,17 @@ class _Client(ExecutePreprocessor):
             socket.get(zmq.EVENTS)
 
 
+@contextmanager
+def no_zmq_warning() -> Iterator[None]:
+    """On Windows, ZeroMQ says that it starts a thread to make up for the event loop. That works."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Proactor event loop", RuntimeWarning)
+        yield
+
+
 def run(notebook: NotebookNode, folder: Path, player_bytes: int) -> tuple[NotebookNode, list[str]]:
     """The notebook with fresh outputs that need no kernel, and the files that `save` spared."""
-    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
-        # On Windows, ZeroMQ says that it starts a thread to make up for this. It works.
-        warnings.filterwarnings("ignore", "Proactor event loop", RuntimeWarning)
+    with tempfile.TemporaryDirectory() as scratch:
         kept = Path(scratch, "kept")
         kept.touch()
         settings = {OFFLINE_BYTES: str(player_bytes), KEPT_FILES: str(kept)}

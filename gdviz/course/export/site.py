@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from itertools import chain, count
 from pathlib import Path
@@ -14,13 +15,15 @@ from gdviz.course.export.lite.building import built
 from gdviz.course.export.lite.files import RECORD
 from gdviz.course.export.navigation import with_neighbours
 from gdviz.course.export.pages import Chapter
-from gdviz.course.export.running import run
+from gdviz.course.export.running import no_zmq_warning, run
+from gdviz.course.lessons import lessons
 from gdviz.course.notebooks import named, read
 from gdviz.render import page
 from gdviz.render.notebook import offline_bytes
 
 PAGE_BYTES = 10_000_000
 _FAIR_SHARE = 1_200_000
+_KERNELS = 4  # at a time. Each may take 350 MB.
 
 
 def export_site(
@@ -45,15 +48,22 @@ def export_site(
 
 
 def _pages(chapters: Sequence[Chapter], entries: Sequence[Entry]) -> dict[str, bytes]:
-    site = {}
-    for chapter in progress(chapters, len(chapters), "Exporting"):
+    def page_of(chapter: Chapter) -> bytes:
         try:
-            site[chapter.name] = _fitted_page(chapter, chapters, entries)
+            return _fitted_page(chapter, chapters, entries)
         except ValueError as error:
             raise ValueError(f"{chapter.path.name}: {error}") from error
-        for notebook in links.waiting_links(site[chapter.name]):
-            told = f"the link to {notebook} is plain text, as that notebook is not in this export."
-            print(f"{chapter.path.name}: {told}", file=sys.stderr)
+
+    # The lessons write no files. A teacher's notebook may write one that the next will read.
+    independent = {chapter.path for chapter in chapters} <= set(lessons())
+    site = {}
+    with no_zmq_warning(), ThreadPoolExecutor(min(os.cpu_count() or 1, _KERNELS)) as pool:
+        made = pool.map(page_of, chapters) if independent else map(page_of, chapters)
+        for chapter in progress(chapters, len(chapters), "Exporting"):
+            site[chapter.name] = next(made)
+            for book in links.waiting_links(site[chapter.name]):
+                told = f"the link to {book} is plain text, as that notebook is not in this export."
+                print(f"{chapter.path.name}: {told}", file=sys.stderr)
     return site
 
 
