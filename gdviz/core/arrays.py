@@ -84,6 +84,11 @@ def vector(value: Any, name: str) -> Array:
     return array.ravel() if array.ndim else array
 
 
+def scattered(count: int) -> Array:
+    """Numbers from −1 to 1 that no symmetry relates, and that are the same every time."""
+    return np.sin(np.arange(1.0, count + 1) ** 2)
+
+
 def frozen(array: Array) -> Array:
     """The same array, made read-only."""
     array.flags.writeable = False

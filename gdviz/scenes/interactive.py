@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from gdviz.core.arrays import Array, number
+from gdviz.core.arrays import Array, number, scattered
 from gdviz.core.descent.rules import GradientDescent
 from gdviz.core.descent.trace import Trace
 from gdviz.scenes import axes, frames, stops
@@ -210,7 +210,7 @@ def _fingerprint(context: PlotContext) -> tuple[Any, ...]:
     """Equal for two contexts whose panels would be drawn alike."""
     problem = context.traces[0].problem
     low, high = np.array(context.spans).T[..., None]
-    probes = low + (high - low) * np.sin(np.arange(1, 1 + 40 * len(low)) ** 2).reshape(-1, 40) ** 2
+    probes = low + (high - low) * scattered(40 * len(low)).reshape(-1, 40) ** 2
     stars = (context.minima - low) / (high - low) if context.shared else np.zeros(0)
     data = tuple(
         (

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.core.arrays import Array
+from gdviz.core.arrays import Array, scattered
 from gdviz.core.descent.settings import RunSettings
 from gdviz.core.diagnosis.search import LocalGeometry, search
 from gdviz.core.problems.problem import Problem
@@ -28,7 +28,7 @@ def largest_curvatures(problem: Problem, points: Array, nudge: float) -> Array:
         largest = np.linalg.eigvalsh(problem.hessians(points[:, :1]))[0, -1]
         return np.full(points.shape[1], largest)
     basis, images = np.empty((2, 0, *points.shape))
-    way = np.sin(np.arange(1.0, len(points) + 1) ** 2)[:, None] * np.ones_like(points)
+    way = scattered(len(points))[:, None] * np.ones_like(points)
     for _ in range(min(len(points), _KRYLOV)):
         for _ in range(2):  # once leaves too much rounding behind
             way = way - np.einsum("bip,bp->ip", basis, (basis * way).sum(axis=1))

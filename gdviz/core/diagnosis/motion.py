@@ -25,7 +25,7 @@ _ONE_WAY = 0.5  # of the length of its path: a run that gets so far is travellin
 _SIGMAS = 3  # standard errors: a fall in the mean loss that is no accident of the bounces
 _DRIFT = 0.6  # deviations of a noisy loss. Hovering seldom falls so far in two quarters running.
 _LONG_TREND = 100  # steps, in which such a drift can be told from luck
-_LATE = 10  # a run's last part in so many shows where it is heading now
+LATE = 10  # a run's last part in so many shows where it is heading now
 # Of the way left, and of the way made. A last part that gains less has slowed to a tenth of the
 # run's mean pace, and at that pace would need ten such runs more.
 _HARDLY = 0.01
@@ -55,7 +55,7 @@ def stalled(history: History) -> bool:
 
 def no_headway(history: History, place: Array) -> tuple[int, float] | None:
     """A late step since which the path has got hardly nearer to `place`, and what it gained."""
-    step = history.steps - max(1, history.steps // _LATE)
+    step = history.steps - max(1, history.steps // LATE)
     if step < 0:
         return None
     first, then, now = (length(history.thetas[:, k] - place) for k in (0, step, -1))
@@ -65,7 +65,7 @@ def no_headway(history: History, place: Array) -> tuple[int, float] | None:
 
 def steps_left(history: History, place: Array) -> float:
     """How many steps it would take to get to `place`, at the pace of the run's last part."""
-    late = min(history.steps, max(1, history.steps // _LATE))
+    late = min(history.steps, max(1, history.steps // LATE))
     then, now = (length(history.thetas[:, k] - place) for k in (-1 - late, -1))
     return late * now / (then - now) if then > now else np.inf
 

@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from gdviz.core.arrays import Array, Indices, Mask
+from gdviz.core.arrays import Array, Indices, Mask, scattered
 from gdviz.core.diagnosis import downhill
 from gdviz.core.problems.problem import Problem
 
@@ -33,6 +33,8 @@ _DIP = 1e-9  # of the fall so far: less is the search's own inexactness
 _CREASE = 8  # nudges to each side of a crease: clear of the blur of central differences
 _ASIDE = 1e-3  # of the point's size: under a pixel, and its square is still far beyond rounding
 _CREASE_ZOOMS = 12  # each four times closer, which finds a crease to far better than that square
+_ELSEWHERE = 0.1  # of that step. A line that crosses the crease comes back far closer than this.
+_JUMP = 1.05  # from one rung to the next, a jump rises no further
 _CUSP = 2.6  # from one rung to the next, as |θ|^0.87 rises
 _CUSP_ZOOMS = 24  # to the last digit, for √|θ| is still 1e-8 there
 # A wall that rises as a power p of the distance passes these shares of its height at places whose
@@ -65,7 +67,8 @@ class Probes:
             curvatures, axes = np.linalg.eigh(_finite(problem.hessians(points)))
             flattest = axes[np.arange(len(axes)), :, abs(curvatures).argmin(axis=1)]
             crease = _along_a_crease(problem, points, axes[:, :, -1].T)
-            lines += [axes.transpose(1, 2, 0) * size, _scattered(len(points))[..., None] * size]
+            askew = scattered(_SCATTERED * len(points)).reshape(len(points), -1, 1)
+            lines += [axes.transpose(1, 2, 0) * size, askew * size]
             lines += [crease[:, None] * size, flattest.T[:, None] * size]
         self._lines = np.hstack(lines)
         self._moves = np.multiply.outer(np.outer(_LADDER, [1, -1]), self._lines)
@@ -139,7 +142,7 @@ class Probes:
             return point[:0]
         moves, lowest = self._back_to_the_crease(point, _CUSP_ZOOMS)
         size = downhill.size_of(self._points, self._starts)[point]
-        apart = np.linalg.norm(moves, axis=0) > _ASIDE * size / 10
+        apart = np.linalg.norm(moves, axis=0) > _ELSEWHERE * _ASIDE * size
         return point[(apart & (lowest < (self._levels + self.noise)[point])).any(axis=0)]
 
     def _back_to_the_crease(self, point: Indices, zooms: int) -> tuple[Array, Array]:
@@ -187,7 +190,7 @@ class Probes:
     def corners(self) -> Mask:
         """Whether J rises in a V on the line that the run came by."""
         near, far = self._corner_rises[:, 0]
-        return self._creases()[0] & (far > _POLE_GAIN * near)  # a jump rises no further
+        return self._creases()[0] & (far > _JUMP * near)
 
     def _creases(self) -> Mask:
         """For each line and point, whether J rises in a V."""
@@ -247,10 +250,6 @@ def _along_a_crease(problem: Problem, points: Array, across: Array) -> Array:
     share = _finite((left * (left - right)).sum(axis=0) / ((left - right) ** 2).sum(axis=0))
     blend = left + share.clip(0, 1) * (right - left)
     return _finite(blend / abs(blend).max(axis=0))
-
-
-def _scattered(size: int) -> Array:
-    return np.sin(np.arange(1, 1 + _SCATTERED * size) ** 2.0).reshape(size, -1)
 
 
 def _finite(array: Array) -> Array:

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gdviz.core.arrays import Array
+from gdviz.core.arrays import Array, scattered
 from gdviz.core.descent.history import History
 from gdviz.core.problems.problem import Problem
 
@@ -63,7 +63,7 @@ def alpha_bound(history: History) -> float | None:
 
 
 def _bowl(problem: Problem, centre: Array) -> _Bowl | None:
-    scatter = np.sin(np.arange(1, 1 + 2 * len(_DISTANCES) * len(centre)) ** 2)
+    scatter = scattered(2 * len(_DISTANCES) * len(centre))
     moves = scatter.reshape(len(centre), -1) * np.tile(_DISTANCES, 2) * (abs(centre).max() or 1)
     # A parabola's third difference is 0, which most losses fail before any Hessian is needed.
     lines = problem.loss_over(centre[:, None] + moves[:, None] * np.arange(-1, 3)[:, None])

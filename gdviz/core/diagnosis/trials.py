@@ -14,6 +14,7 @@ from gdviz.core.descent.recording import record
 from gdviz.core.descent.settings import RunSettings
 from gdviz.core.descent.stopping import Ending
 from gdviz.core.diagnosis.curvature import scales_of
+from gdviz.core.diagnosis.motion import LATE
 from gdviz.core.diagnosis.probes import Finding
 from gdviz.core.diagnosis.verdict import DEAR, Judgement, Status, judge
 from gdviz.core.notation import tidy
@@ -27,7 +28,6 @@ _WILD = 10  # times the fall that it set out to make
 _GAIN = 0.5  # of the loss still to lose: what another α must save to be worth trying
 _LOWER = 0.8  # of J: the same where no minimum is known
 _SAME = 1e-6  # valleys whose bottoms differ by less are taken for one
-_LATE = 10  # a run's last part in so many
 _RANKS = {"converged": 0, "stopped_early": 1, "not_a_minimum": 1, "out_of_steps": 2, "bouncing": 3}
 
 
@@ -64,7 +64,7 @@ def outcome_of(history: History, judgement: Judgement) -> Outcome:
     run, (status, geometry) = history.settings, judgement
     end, loss = history.thetas[:, -1].copy(), float(history.losses[-1])
     if status == "bouncing":  # its last point may be a lucky one
-        loss = float(history.losses[-1 - history.steps // _LATE :].max())
+        loss = float(history.losses[-1 - history.steps // LATE :].max())
     scheduled, first = run.schedule is not None, history.losses[0]
     wild = bool(history.losses.max() - first > _WILD * abs(first - geometry.lowest_loss))
     return Outcome(

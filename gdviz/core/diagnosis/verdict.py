@@ -23,6 +23,7 @@ Status = Literal[
     "stopped_early",
 ]
 _AT_HAND = 0.01  # of the way from the start: two or three pixels in a picture of the run
+_UNDONE = 0.5  # of one parameter's own way: with more left, it is nearer its start than its goal
 _APART = 0.1  # of a coordinate, or of 1: a gap that shows on an axis of its own
 _PRINTED = 1e-6  # of θ. A start that was copied from six printed digits counts as being there.
 _FLAT = 1e-3  # of the run's steepest slope
@@ -74,7 +75,7 @@ def judge(histories: Sequence[History]) -> list[Judgement]:
 def at_hand(history: History, place: Array) -> bool:
     """Whether the path ends within a hundredth of the way from its start to `place`."""
     lefts, ways = abs(history.thetas[:, -1] - place), abs(history.thetas[:, 0] - place)
-    if ((lefts > ways / 2) & (lefts > _APART * np.maximum(1, abs(place)))).any():
+    if ((lefts > _UNDONE * ways) & (lefts > _APART * np.maximum(1, abs(place)))).any():
         return False  # one parameter's long way must not hide that another has hardly set off
     left, way = length(lefts), length(ways)
     return left <= _AT_HAND * way or max(left, way) <= _PRINTED * length(place)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gdviz.core.arrays import Array, Indices
+from gdviz.core.arrays import Array, Indices, scattered
 from gdviz.core.notation import count, show_point, subscript
 from gdviz.core.problems import differences, tensors
 from gdviz.core.problems.calls import ArrayFunction, UserFunction
@@ -63,7 +63,7 @@ class FunctionLoss(Problem):
         arguments = formula.names if formula else _arguments(function, function.f, len(point))
         self.names = _names(arguments, len(point), bool(formula))
         # Points that no symmetry relates, on which a wrong answer cannot pass by luck.
-        scatter = np.sin(np.arange(1, 1 + 5 * len(point)) ** 2).reshape(-1, 5)
+        scatter = scattered(5 * len(point)).reshape(-1, 5)
         nearby = np.column_stack([point, (point + scatter.T * np.maximum(abs(point), 0.1) / 3).T])
 
         self._column = column and len(arguments) == 1 and not formula and self._wants_column(nearby)

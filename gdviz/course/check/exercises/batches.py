@@ -48,7 +48,7 @@ def _in_epochs(one_epoch: Code) -> Player:
 
 
 def _through(
-    update: Code = lambda theta, g, alpha: theta - alpha * g,
+    update: Code = walks.plain,
     gradient: Code = _batch_gradient,
     firsts: Code = lambda m, size: range(0, m, size),
 ) -> Code:

@@ -267,7 +267,7 @@ def fitting(update: Code) -> Code:
 
 
 def true_fit(X: Array, y: Array, alpha: float, steps: int) -> Array:
-    return fitting(lambda theta, g, alpha: theta - alpha * g)(X, y, alpha, steps)
+    return fitting(walks.plain)(X, y, alpha, steps)
 
 
 def _fit_in_turn(X: Array, y: Array, alpha: float, steps: int) -> Array:

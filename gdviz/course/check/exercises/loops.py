@@ -22,12 +22,6 @@ def _descent(gradient: Code, start: Array, alpha: float, steps: int) -> Array:
     return walks.walk(start, steps, lambda t: t - alpha * gradient(t))
 
 
-def _descending(update: Code) -> Code:
-    return lambda gradient, start, alpha, steps, *factor: walks.walk(
-        start, steps, lambda t: update(t, gradient(t), alpha, *factor)
-    )
-
-
 def _in_turn(*order: int) -> Code:
     return lambda g, start, alpha, n: walks.walk(start, n, walks.one_by_one(g, alpha, order))
 
@@ -67,7 +61,7 @@ descent = make(
         (BENT, np.array([-1.5, 2.25]), 0.05, 6),
         (BOWL, np.array([2, 1]), 0.1, 3),  # again, so that only the start's type can be to blame
     ],
-    walks.wrong_updates(_descending, per=["alpha"])
+    walks.wrong_updates(walks.descending, per=["alpha"])
     | walks.wrong_counts(_descent)
     | {
         walks.STALE: [
@@ -79,10 +73,10 @@ descent = make(
         Mistake("intercept", "θ₁ never moves. Each step must move both parameters."): _in_turn(1),
         Mistake("frozen", "θ₂ never moves. Each step must move both parameters."): _in_turn(0),
         Mistake("one_partial", "Both parameters move by the same partial. Each has its own."): [
-            _descending(lambda t, g, alpha: t - alpha * g[0]),
-            _descending(lambda t, g, alpha: t - alpha * g[1]),
+            walks.descending(lambda t, g, alpha: t - alpha * g[0]),
+            walks.descending(lambda t, g, alpha: t - alpha * g[1]),
         ],
-        Mistake("order", "Each parameter moves by the other one's partial."): _descending(
+        Mistake("order", "Each parameter moves by the other one's partial."): walks.descending(
             lambda t, g, alpha: t - alpha * g[::-1]
         ),
         Mistake("aliasing", f"{walks.ALIASING.hint} Begin with a copy of start."): _uncopied,
@@ -105,19 +99,15 @@ def _settling(update: Code, flat: Code = lambda g, tol: abs(g).max() <= tol, mor
     def settle(
         gradient: Code, start: Any, alpha: float, tol: float, most: int, *by: float
     ) -> Array:
-        points = _descending(update)(gradient, start, alpha, most + more, *by)
+        points = walks.descending(update)(gradient, start, alpha, most + more, *by)
         stops = (k for k, point in enumerate(points) if flat(gradient(point), tol))
         return points[: next(stops, len(points)) + 1]
 
     return settle
 
 
-def _plain(theta: Array, g: Array, alpha: float) -> Array:
-    return theta - alpha * g
-
-
 def _settle(gradient: Code, start: Array, alpha: float, tol: float, max_steps: int) -> Array:
-    return _settling(_plain)(gradient, start, alpha, tol, max_steps)
+    return _settling(walks.plain)(gradient, start, alpha, tol, max_steps)
 
 
 def _one_late(gradient: Code, start: Array, alpha: float, tol: float, most: int) -> Array:
@@ -151,27 +141,27 @@ settle = make(
     | walks.wrong_lists(_settle)
     | {
         Mistake("any_partial", "Your loop stops when one partial is small. All of them must be."): (
-            _settling(_plain, lambda g, tol: abs(g).min() <= tol)
+            _settling(walks.plain, lambda g, tol: abs(g).min() <= tol)
         ),
         Mistake("no_size", "Your test takes a negative partial as small, however steep it is."): [
-            _settling(_plain, lambda g, tol: g.max() <= tol),
-            _settling(_plain, lambda g, tol: abs(g.max()) <= tol),
+            _settling(walks.plain, lambda g, tol: g.max() <= tol),
+            _settling(walks.plain, lambda g, tol: abs(g.max()) <= tol),
         ],
         Mistake("length", "You test the gradient's length. This rule tests each partial alone."): [
-            _settling(_plain, lambda g, tol: np.hypot(*g) <= tol),
-            _settling(_plain, lambda g, tol: np.hypot(*g) < tol),
+            _settling(walks.plain, lambda g, tol: np.hypot(*g) <= tol),
+            _settling(walks.plain, lambda g, tol: np.hypot(*g) < tol),
         ],
         Mistake("reversed_test", "Your loop stops if a partial is large. It should go on then."): (
-            _settling(_plain, lambda g, tol: abs(g).max() > tol)
+            _settling(walks.plain, lambda g, tol: abs(g).max() > tol)
         ),
         Mistake("boundary", "Your loop goes on when the size of a partial is exactly tol."): (
-            _settling(_plain, lambda g, tol: abs(g).max() < tol)
+            _settling(walks.plain, lambda g, tol: abs(g).max() < tol)
         ),
         Mistake("count", "Your loop can take one step more than max_steps."): (
-            _settling(_plain, more=1)
+            _settling(walks.plain, more=1)
         ),
         Mistake("count", "Your loop can stop one step before max_steps. The start is no step."): (
-            _settling(_plain, more=-1)
+            _settling(walks.plain, more=-1)
         ),
         Mistake(
             "late_test", "Your loop takes one more step after the gradient is small."

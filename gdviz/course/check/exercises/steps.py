@@ -50,16 +50,10 @@ def _walk(slope: Code, start: float, alpha: float, steps: int) -> Array:
     return walks.walk(start, steps, lambda t: t - alpha * slope(t))
 
 
-def _walking(update: Code) -> Code:
-    return lambda slope, start, alpha, steps, *factor: walks.walk(
-        start, steps, lambda t: update(t, slope(t), alpha, *factor)
-    )
-
-
 walk = make(
     _walk,
     [(_SQUARE, 4.0, 0.25, 3), (_PARABOLA, -1.0, 0.1, 5), (_QUARTIC, 1.5, 0.2, 4)],
-    walks.wrong_updates(_walking, per=["alpha"])
+    walks.wrong_updates(walks.descending, per=["alpha"])
     | walks.wrong_counts(_walk)
     | {
         walks.STALE: lambda slope, start, *more: _walk(lambda _: slope(start), start, *more),
@@ -93,12 +87,8 @@ def _counting(update: Code, steep: Code | None = None, more: int = 0) -> Code:
     return count
 
 
-def _plain(theta: float, g: float, alpha: float) -> float:
-    return theta - alpha * g
-
-
 def _steps_needed(gradient: Code, start: float, alpha: float, tol: float, max_steps: int) -> int:
-    return _counting(_plain)(gradient, start, alpha, tol, max_steps)
+    return _counting(walks.plain)(gradient, start, alpha, tol, max_steps)
 
 
 def _visited(f: Code, gradient: Slope, *more: Any) -> Trace:
@@ -151,13 +141,13 @@ steps_needed = make(
             lambda g, s, a, tol, most: _count(g, s, tol, most, lambda t: s - a * g(s)),
         ],
         Mistake("no_size", "Your loop stops at any negative slope, however steep it is."): (
-            _counting(_plain, lambda g, tol: g > tol)
+            _counting(walks.plain, lambda g, tol: g > tol)
         ),
         Mistake("boundary", "Your loop goes on when the size of the slope is exactly tol."): (
-            _counting(_plain, lambda g, tol: abs(g) >= tol)
+            _counting(walks.plain, lambda g, tol: abs(g) >= tol)
         ),
         Mistake("count", "Your loop can take one step more than max_steps."): (
-            _counting(_plain, more=1)
+            _counting(walks.plain, more=1)
         ),
     },
     label="Your count",

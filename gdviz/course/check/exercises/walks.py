@@ -64,6 +64,17 @@ def walk(start: Any, steps: int, move: Code) -> Array:
     return np.array(points)
 
 
+def plain(theta: Any, g: Any, alpha: float) -> Any:
+    return theta - alpha * g
+
+
+def descending(update: Code) -> Code:
+    """The descent whose step is `update(theta, g, alpha)`. It passes on a family's factor."""
+    return lambda gradient, start, alpha, steps, *factor: walk(
+        start, steps, lambda t: update(t, gradient(t), alpha, *factor)
+    )
+
+
 def one_by_one(gradient: Code, alpha: float, order: Sequence[int]) -> Code:
     """The move that takes each partial after the parameters before it have moved."""
 
