@@ -305,3 +305,9 @@ def test_rounding_at_a_flat_bottom_is_no_shelf():
 def test_a_run_that_flies_off_is_shown_the_valley_of_its_start():
     trace = gd.descend("x^2+10sin(x)", 4.5, 2.6, max_steps=8)
     assert (trace.status, trace.minimum) == ("diverged", approx(3.8375, abs=1e-4))
+
+
+@pytest.mark.parametrize("steps", range(990, 1010))
+def test_more_steps_are_not_advised_for_a_run_that_is_thrown_about(steps):
+    trace = gd.descend("sqrt(|x|)+sqrt(|y-1|)", (1.9, 2.6), 0.58, max_steps=steps)
+    assert "Allow more steps" not in trace.described([])

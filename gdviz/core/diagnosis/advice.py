@@ -130,7 +130,8 @@ def _why_it_is_slow(history: History, judgement: Judgement, remedies: Remedies) 
         if history.alphas[-1] < _DECAYED * history.alphas[0]:
             return "α has decayed to almost nothing, so θ has stopped."
         return "θ has all but stopped moving, though J still has a slope there."
-    if history.losses[-1] > history.losses[history.steps // 2] or "more steps" not in remedies:
+    was_lower = history.losses[: history.steps // 2 + 1].min() < history.losses[-1]
+    if was_lower or "more steps" not in remedies:
         return ""
     if no_headway(history, minimum) or (history.steps and steps_left(history, minimum) > MAX_STEPS):
         return ""
