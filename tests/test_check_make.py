@@ -118,3 +118,23 @@ def test_a_solution_may_take_many_steps_and_an_endless_loop_still_ends():
     assert check(lambda x, steps: x * (1 - 1e-5) ** steps)
     assert check(shrink)
     assert "far too long" in check(endless).message
+
+
+def test_a_loop_passes_where_small_arguments_ask_for_much_work():
+    x = np.linspace(0, 1, 150)
+    table = gd.check.make(lambda x: np.subtract.outer(x, x), [(x,)])
+    assert table(lambda x: [[abs(a) - abs(b) for b in x] for a in x])
+    harmonic = gd.check.make(lambda n: (1 / np.arange(1, n + 1)).sum(), [(2,), (40_000,)])
+    assert harmonic(lambda n: sum(1 / k for k in range(1, n + 1)))
+
+
+def test_an_endless_loop_on_a_small_case_is_not_given_the_work_of_a_large_one():
+    rounds = []
+
+    def endless(x):
+        while True:
+            rounds.append(0)
+
+    check = gd.check.make(lambda x: x.sum(), [(np.ones(2),), (np.ones(100_000),)])
+    assert "far too long" in check(endless).message
+    assert len(rounds) < 200_000

@@ -22,8 +22,8 @@ from gdviz.course.check.running import (
     Inputs,
     Run,
     accepts,
+    limited,
     run,
-    work_allowed,
 )
 from gdviz.course.check.slips import Slips, outer_data
 
@@ -169,15 +169,14 @@ def make(
             why = " ".join(map(str.strip, wording.failure(call.error, case)))
             raise ValueError(f"The solution fails case {place}. {why}") from None
     known = list(_listed(solution, mistakes or {}, every[0]))
-    limited = partial(run, watch=watch, most_work=work_allowed(every, expected))
-    style = label, row, tolerance, watch, path, figure, limited
+    style = label, row, tolerance, watch, path, figure, limited(every, expected, watch)
     check = Check(solution, every, expected, len(required), further[0], known, *style)
     for mistake, wrong in known:
         if inspect.isfunction(wrong) and not accepts(wrong, len(every[0])):
             raise TypeError(
                 f"The function for {mistake.hint!r} must take the solution's arguments."
             )
-        calls = (limited(wrong, case) for case in every) if callable(wrong) else None
+        calls = (check.run(wrong, case) for case in every) if callable(wrong) else None
         if calls and all(map(check._is_right, calls, range(len(every)))):
             raise ValueError(f"No case tells this mistake from the solution: {mistake.hint!r}")
     return check

@@ -61,19 +61,30 @@ class Call:
 Run = Callable[[Code, Inputs], Call]
 
 
-def work_allowed(cases: Iterable[Inputs], rights: Iterable[Call]) -> int:
-    """Instructions enough for a right answer in any style, given what the solution did."""
-    each = (
-        _WORDIER * right.work + _PER_NUMBER * sum(map(_size, case.values()))
-        for case, right in zip(cases, rights, strict=True)
-    )
-    return max(_USUAL_WORK, *each)
+def limited(cases: Iterable[Inputs], rights: Iterable[Call], watch: str | None) -> Run:
+    """`run`, with instructions enough for a right answer in any style, and no more.
+
+    A call may take as many as any case needs whose arguments are no larger than its own.
+    """
+    needs = []
+    for case, right in zip(cases, rights, strict=True):
+        size = _size([*case.values()])
+        looping = min(MOST_WORK, _PER_NUMBER * (size + _size(right.answer)))
+        needs.append((size, _WORDIER * right.work + looping))
+
+    def within_limit(f: Code, inputs: Inputs) -> Call:
+        own = _size([*inputs.values()])
+        return run(f, inputs, watch, max([_USUAL_WORK, *(n for size, n in needs if size <= own)]))
+
+    return within_limit
 
 
 def _size(value: Any) -> int:
+    """How many numbers a loop may have to visit. A whole number may say so itself."""
     if isinstance(value, list | tuple):
         return sum(map(_size, value))
-    return size if isinstance(size := getattr(value, "size", 1), int) else 1
+    size = value if isinstance(value, int) else getattr(value, "size", 1)
+    return abs(size) if isinstance(size, int) else 1
 
 
 def run(f: Code, inputs: Inputs, watch: str | None = None, most_work: int = _USUAL_WORK) -> Call:
