@@ -311,3 +311,8 @@ def test_a_run_that_flies_off_is_shown_the_valley_of_its_start():
 def test_more_steps_are_not_advised_for_a_run_that_is_thrown_about(steps):
     trace = gd.descend("sqrt(|x|)+sqrt(|y-1|)", (1.9, 2.6), 0.58, max_steps=steps)
     assert "Allow more steps" not in trace.described([])
+
+
+@pytest.mark.parametrize("steps", [7000, 10_000, 10_001])
+def test_a_run_that_begins_to_hop_late_is_bouncing(steps):
+    assert gd.descend("|x-1|", 4.3, 0.0005, max_steps=steps).status == "bouncing"

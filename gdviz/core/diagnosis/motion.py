@@ -118,6 +118,11 @@ def bouncing(history: History) -> bool:
     mirrored = length(slope + history.gradients[:, -2]) < _REAL * length(slope)
     if mirrored and abs(losses[-1] - losses[-2]) <= noise and run.rule.moves_along == "gradient":
         return True  # the next step leads straight back
+    plain = (
+        steps > 1 and run.rule.moves_along == "gradient" and not (run.batch_size or run.schedule)
+    )
+    if plain and length(history.thetas[:, -1] - history.thetas[:, -3]) < _REAL * length(move):
+        return True  # it is where it was two steps ago, however late it began to hop
     if steps < (_NOISY_TREND if run.batch_size else _TREND):
         return False
 
